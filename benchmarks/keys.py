@@ -15,9 +15,8 @@ TREEBANKS = {"pcc": "tiger", "squoia": "smultron"}
 
 
 def part_of(sentence: str) -> Part:
-    """Every third hundred of sentences is kept aside."""
-    hundred = int(sentence.removeprefix("s")) // 100
-    return "aside" if hundred and hundred % 3 == 0 else "tuning"
+    """Aside are s300 to s399, s600 to s699, and so on up to s2199, so that texts stay whole."""
+    return "aside" if int(sentence.removeprefix("s")) // 100 in range(3, 22, 3) else "tuning"
 
 
 class Key(NamedTuple):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import conversion
 from benchmarks.bench import Bench
+from benchmarks.keys import TREEBANKS, part_of
 from conversion.trees.sentence import Sentence
 
-_TREEBANKS = {"pcc": ("tiger", "78"), "squoia": ("smultron", "85")}  # rules, and the target F1
+_TARGET_F1 = {"pcc": "78", "squoia": "85"}
 
 
 def run(bench: Bench) -> None:
@@ -17,19 +18,19 @@ def run(bench: Bench) -> None:
     usage = bench.command("trees", "parse", table, "--rules", bench.rules, "-o", trees)
     bench.report("`trees parse` on dependencies", bench.size, bench.in_yardsticks(usage))
     if bench.data:
-        for name in _TREEBANKS:
+        for name in TREEBANKS:
             on_treebank(bench, bench.data / name)
 
 
 def on_treebank(bench: Bench, folder: Path) -> None:
-    name, (rules, target) = folder.name, _TREEBANKS[folder.name]
+    name, rules, target = folder.name, TREEBANKS[folder.name], _TARGET_F1[folder.name]
     sentences = list(conversion.read(folder))
-    test = list(filter(_is_for_testing, sentences))
+    test = [sentence for sentence in sentences if part_of(sentence.id) == "aside"]
     training, gold, words, table, model, trees = (
         bench.scratch / f"{name}-{file}"
         for file in ("train.xml", "gold.xml", "words.conll", "gold.conll", "model", "trees.xml")
     )
-    conversion.write((s for s in sentences if not _is_for_testing(s)), training, "tigerxml")
+    conversion.write((s for s in sentences if part_of(s.id) == "tuning"), training, "tigerxml")
     conversion.write(test, gold, "tigerxml")
     # All are parsed, for the speed. Only those for testing are in `gold`, and get scored.
     words.write_text("".join(map(_only_words, sentences)), encoding="utf-8")
@@ -48,11 +49,6 @@ def on_treebank(bench: Bench, folder: Path) -> None:
         bench.command("trees", "parse", table, "--rules", rules, *options, "-o", trees)
         found = f"{_scores(bench, gold, trees)}; {_converting_back(bench, trees, table, rules)}"
         bench.report(f"From dependencies {how}, {name}", len(test), found, "F1 96; 99%")
-
-
-def _is_for_testing(sentence: Sentence) -> bool:
-    """s300 to s399, s600 to s699, and so on up to s2199. Whole stretches keep texts together."""
-    return int(sentence.id[1:]) // 100 in range(3, 22, 3)
 
 
 def _only_words(sentence: Sentence) -> str:
