@@ -5,7 +5,6 @@ it be kept quiet, and be stopped when the user cancels; a pool of workers allows
 """
 
 import os
-import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, Pipe, wait
@@ -27,30 +26,28 @@ def run_tasks(
     waiting = deque(enumerate(tasks))
     running: dict[Any, tuple[int, BaseProcess]] = {}  # by the pipe that its result comes from
     results: dict[int, Result] = {}
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            while waiting or running:
-                while waiting and len(running) < workers:
-                    index, task = waiting.popleft()
-                    receiver, sender = Pipe(duplex=False)
-                    with sender:
-                        running[receiver] = index, start_process(_work, task, folder, sender)
-                ready = wait(list(running), _SECONDS_BETWEEN_REPORTS)
-                for pipe in ready:
-                    index, process = running[pipe]
-                    results[index] = _receive(pipe)
-                    process.join()
-                    del running[pipe]
-                progress.advance(len(ready))
-        finally:
-            for _, process in running.values():
-                process.kill()
+    try:
+        while waiting or running:
+            while waiting and len(running) < workers:
+                index, task = waiting.popleft()
+                receiver, sender = Pipe(duplex=False)
+                with sender:
+                    running[receiver] = index, start_process(_work, task, sender)
+            ready = wait(list(running), _SECONDS_BETWEEN_REPORTS)
+            for pipe in ready:
+                index, process = running[pipe]
+                results[index] = _receive(pipe)
                 process.join()
+                del running[pipe]
+            progress.advance(len(ready))
+    finally:
+        for _, process in running.values():
+            process.kill()
+            process.join()
     return [results[index] for index in range(len(tasks))]
 
 
-def _work(task: Callable[[], object], folder: str, sender: Connection) -> None:
-    os.chdir(folder)
+def _work(task: Callable[[], object], sender: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
         sender.send(task())

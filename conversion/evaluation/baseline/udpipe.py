@@ -1,12 +1,12 @@
 """All that touches UDPipe. Each function trains one model, applies it, and discards it.
 
-They run in processes of their own, in a scratch folder: see `tasks`.
+They run in processes of their own: see `tasks`.
 """
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
-from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from conversion.errors import InputError
@@ -35,12 +35,10 @@ def tag(
     iterations: int,
     inputs: Sequence[TokenTable],
 ) -> list[TokenTable]:
-    options = f"{_TAGGER};iterations={iterations}"
-    if entries := "".join(f"{form}\t_\t{_coarse(t)}\t{t}\t_\n" for form, t in lexicon):
-        file = Path(f"{os.getpid()}.lexicon")
-        file.write_text(entries, "utf-8")
-        options += f";dictionary_file={file}"
-    model = _train([_sentence(parse, tags=True) for parse in training], tagger=options)
+    entries = "".join(f"{form}\t_\t{_coarse(t)}\t{t}\t_\n" for form, t in lexicon)
+    with _as_file(entries.encode()) as file:
+        options = f"{_TAGGER};iterations={iterations}" + f";dictionary_file={file}" * bool(entries)
+        model = _train([_sentence(parse, tags=True) for parse in training], tagger=options)
     tagged = []
     for parse in inputs:
         model.tag(sentence := _sentence(parse, tags=False), "")
@@ -99,6 +97,14 @@ def _train(sentences: list[Any], tagger: str = "none", parser: str = "none") -> 
     trained = udpipe.Trainer.train(method, training, held_out, tokenizer, tagger, parser, error)
     if error.occurred():
         raise InputError(f"UDPipe cannot train on this data: {error.message}")
-    file = Path(f"{os.getpid()}.udpipe")  # it loads models from files only
-    file.write_bytes(trained)
-    return udpipe.Model.load(str(file))
+    with _as_file(trained) as file:
+        return udpipe.Model.load(file)
+
+
+@contextmanager
+def _as_file(content: bytes) -> Iterator[str]:
+    """UDPipe reads only from paths. This file has no name, so not even a kill leaves it behind."""
+    with TemporaryFile() as file:
+        file.write(content)
+        file.seek(0)
+        yield f"/dev/fd/{file.fileno()}"

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import tempfile
 import time
 from functools import partial
 from itertools import product
@@ -122,6 +123,18 @@ def test_cancelling_ends_the_training():
     with pytest.raises(KeyboardInterrupt):
         run_tasks([partial(time.sleep, 600)], 1, "", Cancelling())
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_training_has_no_file_that_a_kill_would_leave_behind(tmp_path, monkeypatch):
+    class Watching(Progress):
+        def advance(self, units=1):
+            assert not list(tmp_path.iterdir())
+
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    task = partial(udpipe.tag, list(map(parse, TRAINING)), [("stets", "ADV")], 1, [parse(TEST)])
+    ((tagged,),) = run_tasks([task], 1, "", Watching())
+    assert tagged.tags[3] == "ADV"
 
 
 def test_a_crash_in_training_is_reported():
