@@ -8,7 +8,7 @@ from benchmarks.bench import Bench
 from conversion.fields.files import read_fields
 from conversion.fields.parsers import modelfile, parser
 from conversion.fields.parsers.settings import Settings
-from conversion.fields.scoring import score, score_best
+from conversion.fields.scoring import score
 from conversion.fields.spans import Analysis
 from conversion.files.sources import find_sources
 from conversion.formats.conll.table import TokenTable
@@ -47,7 +47,7 @@ def run(bench: Bench) -> None:
 
 
 def _accuracy(trained: parser.Parser, gold: Sequence[TokenTable]) -> str:
-    ranking = score_best(gold, trained.best(gold)).ranking
+    ranking = trained.score(gold).ranking
     assert ranking
     own_tags = _f1(gold, list(trained.parse(gold, own_tags=True)))
     return (

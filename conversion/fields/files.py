@@ -5,9 +5,11 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import IO
 
+from msgspec import json
+
 from conversion.errors import InputError
 from conversion.fields.derivation.tables import derived_table
-from conversion.fields.spans import Analysis
+from conversion.fields.spans import Analysis, written_paths
 from conversion.files.sources import Source, check_size
 from conversion.formats.base import Record, shortened
 from conversion.formats.conll.reader import DECLARATION, ConllFile, is_conll
@@ -25,17 +27,17 @@ _HEADER = "global.columns"
 
 
 def read_tables(
-    sources: Sequence[Source], encoding: str | None = None, progress: Progress = SILENT
+    sources: Sequence[Source], encoding: str | None, progress: Progress, step: str = "Reading"
 ) -> Iterator[TokenTable]:
     """Those of the files with columns, and then those of the trees, whose fields are derived."""
     tables = [source for source in sources if is_conll(source)]
     others = [source for source in sources if source not in tables]
     for source in tables:
         check_size(source.size, source.name)
-        progress.start("Reading", source.size)
+        progress.start(step, source.size)
         yield from ConllFile(source, encoding, MAX_TOKENS_WITH_FIELDS).sentences(progress)
     if not tables or any(source.named or recognise(source, encoding) for source in others):
-        yield from derive(others, encoding, progress)
+        yield from derive(others, encoding, progress, step=step)
     else:
         for source in others:
             progress.note(f"{source.name}: passed over, as it has neither columns nor trees")
@@ -49,7 +51,9 @@ def read_fields(
     for table in read_tables(sources, encoding, progress):
         if TOPF not in table.columns:
             raise InputError(f"`# {_HEADER}` must name a {TOPF} column", table.origin.file, 1)
-        sentences.append(parser_input(table).with_paths(table.paths))
+        sentence = parser_input(table).with_columns(**{TOPF: table.columns[TOPF]})
+        _ = sentence.paths  # refuses a cell that is no path, while its line is known
+        sentences.append(sentence)
     return sentences
 
 
@@ -73,13 +77,17 @@ def predictions(gold: Sequence[TokenTable], system: Sequence[TokenTable]) -> lis
     if len(gold) != len(system):
         cause = f"found {len(system):,} sentences, but gold has {len(gold):,}"
         raise InputError(cause, system[-1].origin.file if system else "")
-    return [sentence.paths for sentence in system]
+    return list(map(written_paths, system))
 
 
 def derive(
-    sources: Sequence[Source], encoding: str | None, progress: Progress, scheme: Scheme = _ANY
+    sources: Sequence[Source],
+    encoding: str | None,
+    progress: Progress,
+    scheme: Scheme = _ANY,
+    step: str = "Deriving fields",
 ) -> Iterator[TokenTable]:
-    records = all_records(open_tree_files(sources, encoding, progress), progress, "Deriving fields")
+    records = all_records(open_tree_files(sources, encoding, progress), progress, step)
     return chain.from_iterable(map_batches(partial(_derive, scheme), batched(records)))
 
 
@@ -98,6 +106,14 @@ def write_tables(tables: Iterable[TokenTable], out: IO[bytes]) -> int:
         kept = [line for line in lines if line.strip() and not DECLARATION.match(line)]
         out.write("\n".join([*kept, "", ""]).encode())
         count += 1
+    return count
+
+
+def write_analyses(best: Iterable[tuple[TokenTable, Iterable[Analysis]]], out: IO[bytes]) -> int:
+    """As a line of JSON for each sentence. Returns their number."""
+    count = 0
+    for count, (sentence, analyses) in enumerate(best, 1):  # noqa: B007
+        out.write(json.encode({"sentence": sentence.id, "analyses": list(analyses)}) + b"\n")
     return count
 
 

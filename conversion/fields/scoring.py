@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from conversion.fields.parsers.reranking import rerank
 from conversion.fields.punctuation import word_positions
-from conversion.fields.spans import FIELD_NAMES, Analysis, FieldPath, spans_of
+from conversion.fields.spans import FIELD_NAMES, Analysis, FieldPath, spans_of, written_paths
 from conversion.formats.conll.table import TokenTable
 
 WORST = 50
+
+_Spans = Counter[tuple[str, int, int]]  # each field's label, first token and last token
 
 
 class Counts(Struct, frozen=True):
@@ -69,28 +71,37 @@ class Report(Struct, frozen=True):
 class _Comparison:
     """The labels of one sentence's gold, predicted and correct fields."""
 
-    def __init__(self, gold: TokenTable, paths: Analysis, punctuation: bool = False) -> None:
-        tokens = range(len(paths)) if punctuation else word_positions(gold.tags)
-        wanted, found = (
-            Counter(field[:3] for field in spans_of([side[token] for token in tokens]))
-            for side in (gold.paths, paths)
-        )
+    def __init__(self, wanted: _Spans, found: _Spans) -> None:
         self.labels = [[f[0] for f in side.elements()] for side in (wanted, found, wanted & found)]
         gold_count, predicted, correct = map(len, self.labels)
         self.errors = gold_count + predicted - 2 * correct
         self.f1 = Counts.of(gold_count, predicted, correct).f1 if self.errors else 100.0
 
 
+def _compare(
+    gold: TokenTable, analyses: Iterable[Analysis], *, punctuation: bool = False
+) -> list[_Comparison]:
+    tokens = range(len(gold.forms)) if punctuation else word_positions(gold.tags)
+    wanted, *found = (
+        Counter(field[:3] for field in spans_of([paths[token] for token in tokens]))
+        for paths in (written_paths(gold), *analyses)
+    )
+    return [_Comparison(wanted, spans) for spans in found]
+
+
 def score(gold: Sequence[TokenTable], predicted: Sequence[Analysis]) -> Report:
     pairs = list(zip(gold, predicted, strict=True))
-    compared = [_Comparison(sentence, paths) for sentence, paths in pairs]
+    compared, with_punctuation = (
+        [_compare(sentence, [paths], punctuation=counted)[0] for sentence, paths in pairs]
+        for counted in (False, True)
+    )
     wrong = [number for number, comparison in enumerate(compared) if comparison.errors]
     worst = []
     for number in nsmallest(WORST, wrong, key=lambda n: (compared[n].f1, -compared[n].errors)):
         sentence, paths = pairs[number]
         forms, tags, f1 = list(sentence.forms), list(sentence.tags), compared[number].f1
-        worst.append(Mistake(sentence.id, f1, forms, tags, list(sentence.paths), list(paths)))
-    with_punctuation = [_Comparison(sentence, paths, punctuation=True) for sentence, paths in pairs]
+        wanted = list(written_paths(sentence))
+        worst.append(Mistake(sentence.id, f1, forms, tags, wanted, list(paths)))
     return Report(len(gold), _scores(compared), _scores(with_punctuation), worst)
 
 
@@ -98,7 +109,7 @@ def score_best(gold: Sequence[TokenTable], best: Iterable[Iterable[Analysis]]) -
     """Scores the analyses that reranking chooses, and says how other choices would have done."""
     chosen, first, reranked, oracle, ranks = [], [], [], [], []
     for sentence, analyses in zip(gold, map(list, best), strict=True):
-        compared = [_Comparison(sentence, paths) for paths in analyses]
+        compared = _compare(sentence, analyses)
         chosen.append(rerank(sentence, analyses))
         first.append(compared[0])
         reranked.append(compared[analyses.index(chosen[-1])])

@@ -1,8 +1,12 @@
 """The two views of a sentence's fields: a path for each token, and labelled spans."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from operator import add
 from typing import NamedTuple
+
+from conversion.formats.conll.table import BIO_AFFIX, TOPF, TokenTable
 
 FieldPath = tuple[str, ...]
 """The fields that hold a token, outermost first, such as ("NF", "MF")."""
@@ -19,6 +23,7 @@ FIELD_NAMES = {
     "NF": "post-field",
     "FRAG": "fragment",
 }
+_ANOTHER = "′"  # in a path, it tells a field from a neighbour with the same label: RK, RK′, RK
 
 
 class Field(NamedTuple):
@@ -42,9 +47,23 @@ def spans_of(paths: Sequence[FieldPath]) -> list[Field]:
         for prefix, run in groupby(path[: depth + 1] for path in paths):
             end = first + len(list(run))
             if len(prefix) > depth:
-                fields.append(Field(prefix[depth], first, end - 1, depth))
+                fields.append(Field(prefix[depth].rstrip(_ANOTHER), first, end - 1, depth))
             first = end
     return fields
+
+
+def written_paths(sentence: TokenTable) -> Analysis:
+    """Its paths, with the fields kept apart that only BIO prefixes part, as in B-RK B-RK."""
+    paths: list[FieldPath] = []
+    parted, before = Counter[FieldPath](), FieldPath()
+    for cell, path in zip(sentence.column(TOPF), sentence.paths, strict=True):
+        for depth, affix in enumerate(BIO_AFFIX.findall(cell.upper()), 1):
+            if affix.strip("-_") in "BSU" and path[:depth] == before[:depth]:
+                parted[path[:depth]] += 1
+        marks = (_ANOTHER * (parted[path[: depth + 1]] % 2) for depth in range(len(path)))
+        paths.append(tuple(map(add, path, marks)) if parted else path)
+        before = path
+    return paths
 
 
 def common_path(left: FieldPath, right: FieldPath) -> FieldPath:
@@ -63,5 +82,5 @@ def bracketed(forms: Sequence[str], paths: Analysis) -> str:
     ):
         opened = path[len(common_path(before, path)) :]
         closed = len(path) - len(common_path(path, after))
-        items += [*(f"[{label}" for label in opened), form + "]" * closed]
+        items += [*(f"[{label.rstrip(_ANOTHER)}" for label in opened), form + "]" * closed]
     return " ".join(items)

@@ -1,24 +1,25 @@
 """Training and parsing, whichever the method. This is where NumPy comes in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from itertools import chain, islice, tee
 
 import numpy as np
 
 from conversion.errors import InputError
-from conversion.fields.parsers import pretrained
+from conversion.fields.files import parser_input
 from conversion.fields.parsers.crf import parsing as crf_parsing
 from conversion.fields.parsers.crf import training as crf_training
 from conversion.fields.parsers.crf.model import FieldModel
 from conversion.fields.parsers.pcfg import parsing as pcfg_parsing
 from conversion.fields.parsers.pcfg import training as pcfg_training
 from conversion.fields.parsers.pcfg.model import LatentModel
+from conversion.fields.parsers.pretrained import PretrainedTagger, train_tagger
 from conversion.fields.parsers.reranking import rerank
 from conversion.fields.parsers.settings import BEST, Settings
 from conversion.fields.parsers.tagger import completed
 from conversion.fields.punctuation import place_punctuation, word_paths, word_positions
+from conversion.fields.scoring import Report, score_best
 from conversion.fields.spans import Analysis
 from conversion.formats.conll.table import ABSENT, TokenTable
 from conversion.learning.installation import is_installed
@@ -42,46 +43,70 @@ class Parser:
     pcfg: LatentModel | None = None
     tagger: bytes = b""  # over the pretrained encoder
 
+    def fill_in(
+        self,
+        tables: Iterable[TokenTable],
+        progress: Progress = SILENT,
+        *,
+        own_tags: bool = False,
+        reranking: bool = True,
+    ) -> Iterator[TokenTable]:
+        """Tables as they were read from a file, with their fields in TopF."""
+        tables, to_parse = tee(tables)
+        sentences = map(parser_input, to_parse)
+        found = self.parse(sentences, progress, own_tags=own_tags, reranking=reranking)
+        return map(TokenTable.with_paths, tables, found)
+
     def parse(
         self,
-        sentences: Sequence[TokenTable],
+        sentences: Iterable[TokenTable],
         progress: Progress = SILENT,
         *,
         own_tags: bool = False,
         reranking: bool = True,
     ) -> Iterator[Analysis]:
-        ranked = self.best(sentences, progress, own_tags=own_tags)
-        return map(rerank, sentences, ranked) if reranking else map(next, ranked)
+        for sentence, ranked in self.best(sentences, progress, own_tags=own_tags):
+            yield rerank(sentence, ranked) if reranking else next(ranked)
+
+    def score(
+        self, gold: Sequence[TokenTable], progress: Progress = SILENT, *, own_tags: bool = False
+    ) -> Report:
+        def counted() -> Iterator[Iterator[Analysis]]:
+            for _, ranked in self.best(gold, progress, own_tags=own_tags):
+                yield ranked
+                progress.advance()
+
+        progress.start("Parsing", len(gold))
+        return score_best(gold, counted())
 
     def best(
         self,
-        sentences: Sequence[TokenTable],
+        sentences: Iterable[TokenTable],
         progress: Progress = SILENT,
         *,
         own_tags: bool = False,
-    ) -> Iterator[Iterator[Analysis]]:
-        """For each sentence, at least one and at most `BEST` analyses, found on demand."""
-        progress.start("Parsing", len(sentences))
-        for some in batched(sentences, _SENTENCES_AT_ONCE):
-            if own_tags:
-                some = [s.with_columns(XPOS=[ABSENT] * len(s.forms)) for s in some]
-            cut = [_pieces(sentence) for sentence in self._tagged(some, progress)]
-            found = iter(self.analyses([piece for pieces in cut for piece in pieces]))
-            for pieces in cut:
-                ranked = [_distinct(piece, next(found)) for piece in pieces]
-                if len(ranked) == 1:
-                    yield ranked[0]
-                else:
-                    yield iter([[path for analyses in ranked for path in next(analyses)]])
-                progress.advance()
+    ) -> Iterator[tuple[TokenTable, Iterator[Analysis]]]:
+        """Each sentence with at least one and at most `BEST` analyses, found on demand.
 
-    def _tagged(self, sentences: list[TokenTable], progress: Progress) -> list[TokenTable]:
+        It reads only a batch ahead, so the measure of progress is left to the caller.
+        """
+        tagger = PretrainedTagger(self.tagger, progress)
+        for given in batched(sentences, _SENTENCES_AT_ONCE):
+            untagged = (s.with_columns(XPOS=[ABSENT] * len(s.forms)) for s in given)
+            tagged = self._tagged(list(untagged) if own_tags else given, tagger)
+            cut = list(map(_pieces, tagged))
+            found = self.analyses(list(chain.from_iterable(cut)))
+            for sentence, pieces in zip(given, cut, strict=True):
+                yield sentence, _joined([_distinct(piece, next(found)) for piece in pieces])
+                progress.advance(0)  # a cancelled job stops here
+
+    def _tagged(self, sentences: list[TokenTable], tagger: PretrainedTagger) -> list[TokenTable]:
         """Without the extra `learning`, each model guesses the missing tags itself."""
         if not (self.tagger or is_installed()):
             return sentences
         seen = [tag for tag, _ in self.pcfg.lexicon.terminals] if self.pcfg else []
         seen += self.crf.tagger.tags if self.crf else []
-        return completed(sentences, seen, partial(pretrained.guesses, self.tagger, progress))
+        return completed(sentences, seen, tagger.guesses)
 
     def analyses(self, sentences: Sequence[TokenTable]) -> Iterator[Iterator[Analysis]]:
         if self.crf:
@@ -101,7 +126,7 @@ def train(
         raise InputError(f"TopF has {len(labels)} different fields; the limit is {MAX_LABELS}")
     if untagged := next((piece for piece in pieces if set(piece.tags) == {ABSENT}), None):
         raise InputError(f"training needs tags in XPOS, but sentence “{untagged.id}” has none")
-    tagger = pretrained.train_tagger(pieces, settings.seed, progress) if settings.encoder else b""
+    tagger = train_tagger(pieces, settings.seed, progress) if settings.encoder else b""
     random = np.random.default_rng(settings.seed)
     if settings.method == "crf":
         return Parser(settings, crf=crf_training.train(pieces, random, progress), tagger=tagger)
@@ -122,6 +147,13 @@ def _pieces(sentence: TokenTable) -> list[TokenTable]:
         pieces.append(sentence.part(start, end))
         start = end
     return pieces
+
+
+def _joined(of_pieces: list[Iterator[Analysis]]) -> Iterator[Analysis]:
+    """A sentence that was cut has one analysis: the best of each piece."""
+    if len(of_pieces) == 1:
+        return of_pieces[0]
+    return iter([[path for ranked in of_pieces for path in next(ranked)]])
 
 
 def _distinct(sentence: TokenTable, derivations: Iterator[Analysis]) -> Iterator[Analysis]:

@@ -1,6 +1,8 @@
 """Better tags than a small training set teaches, from the extra `learning`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
 
 import msgspec
 
@@ -22,18 +24,29 @@ def train_tagger(sentences: Sequence[TokenTable], seed: int, progress: Progress)
     return msgspec.msgpack.encode(tagger)
 
 
-def guesses(trained: bytes, progress: Progress, sentences: Sequence[TokenTable]) -> Iterable[str]:
-    """By the trained tagger, or by HanTa where there is none."""
-    forms = [sentence.forms for sentence in sentences]
-    if trained:
-        installation.fetch_encoder(progress)
+class PretrainedTagger:
+    """The one that `train_tagger` made, or else HanTa. Either is loaded when it is first asked."""
+
+    def __init__(self, trained: bytes, progress: Progress) -> None:
+        self._trained, self._progress = trained, progress
+
+    def guesses(self, sentences: Sequence[TokenTable]) -> Iterable[str]:
+        return self._tag([sentence.forms for sentence in sentences])
+
+    @cached_property
+    def _tag(self) -> Callable[[list[Sequence[str]]], Iterable[str]]:
+        if not self._trained:
+            from conversion.learning.lexicon import Lexicon
+
+            lexicon = Lexicon()
+            return lambda forms: chain.from_iterable(map(lexicon.stts_tags, forms))
+        installation.fetch_encoder(self._progress)
         from conversion.learning.inputs import Reader
         from conversion.learning.parser import Parser
 
-        tagger = msgspec.msgpack.decode(trained, type=Parser)
-        predictions = tagger.predict(Reader().read(forms))
-        return (next(iter(likely)) for each in predictions for likely in each.tags)
-    from conversion.learning.lexicon import Lexicon
-
-    lexicon = Lexicon()
-    return (tag for each in forms for tag in lexicon.stts_tags(each))
+        reader, tagger = Reader(), msgspec.msgpack.decode(self._trained, type=Parser)
+        return lambda forms: (
+            next(iter(likely))
+            for prediction in tagger.predict(reader.read(forms))
+            for likely in prediction.tags
+        )

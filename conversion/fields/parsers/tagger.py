@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -52,18 +53,14 @@ def completed(
     def is_usable(tag: str) -> bool:
         return tag in known or is_stts_punctuation(tag)
 
-    if all(is_usable(tag) for sentence in sentences for tag in set(sentence.tags)):
-        return list(sentences)
-    guesses = iter(guess(sentences))
-    return [
-        sentence.with_columns(
-            XPOS=[
-                tag if is_usable(tag) else guessed
-                for tag, guessed in zip(sentence.tags, guesses, strict=False)
-            ]
-        )
-        for sentence in sentences
-    ]
+    def filled(sentence: TokenTable) -> TokenTable:
+        pairs = zip(sentence.tags, guesses, strict=False)
+        return sentence.with_columns(XPOS=[tag if is_usable(tag) else new for tag, new in pairs])
+
+    is_lacking = [not all(map(is_usable, set(sentence.tags))) for sentence in sentences]
+    lacking = list(compress(sentences, is_lacking))
+    guesses = iter(guess(lacking) if lacking else ())
+    return [filled(s) if lacks else s for s, lacks in zip(sentences, is_lacking, strict=True)]
 
 
 def _keys(sentences: Sequence[TokenTable]) -> Ints:

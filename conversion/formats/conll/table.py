@@ -22,7 +22,7 @@ CONLL09_COLUMNS = (
     "HEAD", "PHEAD", "DEPREL", "PDEPREL",
 )  # fmt: skip
 _EMPTY = frozenset({ABSENT, "-1"})  # the mate tools write -1 for a head that they were not given
-_BIO_AFFIX = re.compile(r"(?<![^-|])[BIESLU][-_]|[-_][BIESLU](?![^|])")
+BIO_AFFIX = re.compile(r"(?<![^-|])[BIESLU][-_]|[-_][BIESLU](?![^|])")
 
 
 class Origin(Struct, frozen=True, gc=False):
@@ -130,4 +130,4 @@ def _path(cell: str) -> tuple[str, ...]:
     """NF-MF, which other tools write as I-NF|B-MF, I-NF-B-MF or NF-I|MF-B, with O for no field."""
     if cell in (ABSENT, "O"):
         return ()
-    return tuple(re.split("[-|]", _BIO_AFFIX.sub("", cell.upper())))
+    return tuple(re.split("[-|]", BIO_AFFIX.sub("", cell.upper())))

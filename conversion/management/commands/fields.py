@@ -4,15 +4,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
 from conversion.errors import InputError
 from conversion.fields import files, scoring
 from conversion.fields.parsers.settings import BEST, MAX_ROUNDS, MAX_SEED, Settings
 from conversion.fields.summary import summary
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
-from conversion.formats.conll.table import TokenTable
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand, print_json_lines
 from conversion.schemes.rulefiles import load_rules
@@ -90,23 +87,18 @@ class Command(BaseTreebrowserCommand):
         self.progress.note(f"Trained on {len(sentences):,} sentences: {settings}.")
 
     def parse(self, options: dict[str, Any]) -> None:
-        parser, own_tags = _load(options["model"]), options["own_tags"]
+        parser, own_tags, progress = _load(options["model"]), options["own_tags"], self.progress
         sources = find_sources(options["paths"])
-        tables = list(files.read_tables(sources, options["encoding"], self.progress))
-        sentences = list(map(files.parser_input, tables))
+        tables = files.read_tables(sources, options["encoding"], progress, "Parsing")
         with atomic_output(options["output"]) as out:
             if options["best"]:
-                ranked = parser.best(sentences, self.progress, own_tags=own_tags)
-                for sentence, analyses in zip(sentences, ranked, strict=True):
-                    row = {"sentence": sentence.id, "analyses": list(analyses)}
-                    out.write(msgspec.json.encode(row) + b"\n")
+                best = parser.best(map(files.parser_input, tables), progress, own_tags=own_tags)
+                count = files.write_analyses(best, out)
             else:
                 reranking = not options["no_reranking"]
-                found = parser.parse(
-                    sentences, self.progress, own_tags=own_tags, reranking=reranking
-                )
-                files.write_tables(map(TokenTable.with_paths, tables, found), out)
-        self.progress.note(f"Parsed {len(sentences):,} sentences.")
+                parsed = parser.fill_in(tables, progress, own_tags=own_tags, reranking=reranking)
+                count = files.write_tables(parsed, out)
+        progress.note(f"Parsed {count:,} sentences.")
 
     def score(self, options: dict[str, Any]) -> None:
         encoding = options["encoding"]
@@ -114,8 +106,8 @@ class Command(BaseTreebrowserCommand):
             raise InputError("--own-tags needs --model")
         gold = files.read_fields(find_sources([options["gold"]]), encoding, self.progress)
         if options["model"]:
-            ranked = _load(options["model"]).best(gold, self.progress, own_tags=options["own_tags"])
-            report = scoring.score_best(gold, ranked)
+            parser = _load(options["model"])
+            report = parser.score(gold, self.progress, own_tags=options["own_tags"])
         else:
             system = files.read_fields(find_sources([options["system"]]), encoding)
             report = scoring.score(gold, files.predictions(gold, system))

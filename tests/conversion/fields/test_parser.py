@@ -1,6 +1,8 @@
 import pickle
 from dataclasses import replace
+from itertools import islice
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -9,6 +11,7 @@ from conversion.fields.parsers import modelfile, parser, pretrained
 from conversion.fields.parsers.reranking import rerank
 from conversion.fields.parsers.settings import BEST, Settings
 from conversion.fields.scoring import score, score_best
+from conversion.learning import lexicon
 from conversion.progress import SILENT
 from tests.fields import corpus, fielded
 
@@ -52,7 +55,8 @@ def test_a_tagger_over_the_encoder_learns_the_tags_of_the_training_set():
 
     settings = Settings("pcfg", rounds=0, encoder=True)
     stored = modelfile.dump(parser.train(list(map(retagged, corpus(60))), settings))
-    guessed = pretrained.guesses(modelfile.load(stored, "model").tagger, SILENT, UNSEEN)
+    tagger = pretrained.PretrainedTagger(modelfile.load(stored, "model").tagger, SILENT)
+    guessed = tagger.guesses(UNSEEN)
     right = [tag for sentence in UNSEEN for tag in retagged(sentence).tags]
     assert sum(map(str.__eq__, guessed, right)) > 0.95 * len(right)
 
@@ -97,6 +101,15 @@ def test_every_sentence_gets_a_result(trained):
         assert any(paths) or set(sentence.forms) <= set('.!?,"(ü'), sentence
 
 
+def test_parsing_reads_only_a_batch_ahead_and_loads_its_tagger_once(models, monkeypatch):
+    monkeypatch.setattr(parser, "_SENTENCES_AT_ONCE", 5)
+    monkeypatch.setattr(lexicon, "Lexicon", loading := Mock(wraps=lexicon.Lexicon))
+    unread = iter(UNSEEN)
+    parsed = modelfile.load(models["crf"], "model").fill_in(unread, own_tags=True)
+    assert [table.id for table in islice(parsed, 12)] == [table.id for table in UNSEEN[:12]]
+    assert (len(list(unread)), loading.call_count) == (len(UNSEEN) - 15, 1)
+
+
 def test_a_very_long_sentence_is_cut_between_its_clauses(trained):
     clause = "[VF er/PPER ] [LK sieht/VVFIN ] [MF die/ART alte/ADJA Karte/NN nicht/PTKNEG ] ./$. "
     assert f1(trained, [fielded(clause * 50)]) > 98
@@ -104,10 +117,10 @@ def test_a_very_long_sentence_is_cut_between_its_clauses(trained):
 
 def test_the_best_analyses_differ_and_hold_the_oracle(trained):
     odd = fielded("er/PPER sieht/VVFIN die/ART Karte/NN " + "x/UNHEARD " * 6 + "./$.")
-    (analyses,) = map(list, trained.best([odd]))
+    analyses = list(next(trained.best([odd]))[1])
     assert 1 < len({tuple(paths) for paths in analyses}) == len(analyses) <= BEST
     gold = odd.with_paths(analyses[1])
-    ranking = score_best([gold], trained.best([gold])).ranking
+    ranking = trained.score([gold]).ranking
     assert ranking.first.f1 < ranking.oracle.f1 == 100
     assert ranking.oracle_rank == 2
 

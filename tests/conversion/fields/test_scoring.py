@@ -2,7 +2,11 @@ import subprocess
 import sys
 from random import Random
 
+import pytest
+
+from conversion.fields.files import predictions
 from conversion.fields.scoring import WORST, score
+from conversion.fields.spans import bracketed
 from tests.fields import corpus, fielded, topf
 
 
@@ -25,6 +29,23 @@ def test_counts_with_and_without_punctuation():
     assert (without.overall.recall, without.fields["LK"].recall) == (80, 75)
     assert (without.exact_match, counted.exact_match, counted.overall.correct) == (50, 0, 7)
     assert [mistake.predicted for mistake in report.worst] == [flat.paths]
+
+
+@pytest.mark.parametrize(
+    ("cells", "fields"),
+    [
+        ("B-MF B-RK B-RK I-RK", "[MF a] [RK b] [RK c d]"),
+        ("B-RK B-RK B-RK B-RK", "[RK a] [RK b] [RK c] [RK d]"),
+        ("B-NF|B-RK I-NF|B-RK B-NF|B-RK I-NF|I-RK", "[NF [RK a] [RK b]] [NF [RK c d]]"),
+        ("MF-B RK-S RK-B RK-E", "[MF a] [RK b] [RK c d]"),
+    ],
+)
+def test_bio_prefixes_keep_neighbouring_fields_of_one_label_apart(cells, fields):
+    gold = fielded("a/XY b/XY c/XY d/XY").with_columns(TopF=cells.split())
+    assert score([gold], predictions([gold], [gold])).without_punctuation.overall.f1 == 100
+    report = score([gold], [gold.paths])
+    assert report.without_punctuation.overall.gold == fields.count("[")
+    assert bracketed(gold.forms, report.worst[0].gold) == fields
 
 
 def test_the_worst_come_first():

@@ -60,7 +60,7 @@ def train(job: Job, progress: Progress) -> dict[str, Any]:
     if not held_out:
         stored.save()
         return {"url": stored.get_absolute_url()}
-    report = scoring.score_best(held_out, _load(stored).best(held_out, progress))
+    report = _load(stored).score(held_out, progress)
     with transaction.atomic():
         stored.save()
         return _store(job, f"{stored} on the sentences held out", report)
@@ -70,18 +70,17 @@ def train(job: Job, progress: Progress) -> dict[str, Any]:
 def parse(job: Job, progress: Progress) -> dict[str, Any]:
     parser, arguments = _load(_chosen_parser(job)), job.arguments
     sources = uploaded_sources(job)
-    tables = list(files.read_tables(sources, arguments["encoding"] or None, progress))
-    sentences = list(map(files.parser_input, tables))
-    found = parser.parse(sentences, progress, own_tags=arguments["own_tags"])
+    tables = files.read_tables(sources, arguments["encoding"] or None, progress, "Parsing")
+    parsed = parser.fill_in(tables, progress, own_tags=arguments["own_tags"])
     with (job.folder / OUTPUT).open("wb") as out:
-        return _output(job, files.write_tables(map(TokenTable.with_paths, tables, found), out))
+        return _output(job, files.write_tables(parsed, out))
 
 
 @handler("fields-test")
 def test(job: Job, progress: Progress) -> dict[str, Any]:
     stored, own_tags = _chosen_parser(job), job.arguments["own_tags"]
     gold = files.read_fields(uploaded_sources(job), job.arguments["encoding"] or None, progress)
-    report = scoring.score_best(gold, _load(stored).best(gold, progress, own_tags=own_tags))
+    report = _load(stored).score(gold, progress, own_tags=own_tags)
     names = ", ".join(job.arguments["uploads"])
     return _store(job, f"{stored} on {names}{', with its own tags' * own_tags}", report)
 
