@@ -14,6 +14,7 @@ from itertools import chain, count, groupby, islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple, Protocol
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from conversion.formats import TREE_FORMATS, TREE_WRITERS
@@ -45,6 +46,12 @@ class Entry(NamedTuple):
     edited: Sentence | None = None
     checked: bool = False  # the record has been read before, so it is known to be well-formed
     renamed: Sentence | None = None  # the record's tree in the ids of a sentence split off from it
+    stored: bytes = b""  # the record's tree as MessagePack, which is ten times as quick to read
+
+    def imported(self) -> Sentence:
+        return (
+            msgpack.decode(self.stored, type=Sentence) if self.stored else read_record(self.record)
+        )
 
 
 class _Written(NamedTuple):
@@ -257,13 +264,13 @@ def _write_batch(
 def _write_sentence(position: int, entry: Entry, to: str, joined: bool, losses: Losses) -> str:
     writer, record = TREE_WRITERS[to], entry.record
     if record.format == to:
-        original = entry.renamed or read_record(record)
+        original = entry.renamed or entry.imported()
         record = writer.detach(record) if joined else record
         if entry.edited is None or (entry.edited == original and not entry.renamed):
             return record.text
         if _can_be_patched(original, entry.edited):
             return writer.patch(record, original, entry.edited, losses)
-    text = writer.render(entry.edited or read_record(record), position, losses)
+    text = writer.render(entry.edited or entry.imported(), position, losses)
     TREE_FORMATS[record.format].count_extras(record, losses)
     return text
 

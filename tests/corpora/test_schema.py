@@ -33,6 +33,27 @@ def older(transactional_db, demo):
         copy.unlink()
 
 
+DESCRIBE_TABLES = """
+from django.contrib.auth.models import Permission
+from django.db import connection
+look, cursor = connection.introspection, connection.cursor()
+for table in sorted(look.table_names()):
+    columns = look.get_table_description(cursor, table)
+    print(table, sorted((c.name, c.type_code, c.null_ok, c.default) for c in columns))
+    print(sorted(str(sorted(c.items())) for c in look.get_constraints(cursor, table).values()))
+print(sorted(Permission.objects.values_list("codename", flat=True)))
+"""
+
+
+def test_a_new_database_has_the_tables_that_the_migrations_lead_to(installation, new_installation):
+    migrated, new = (
+        each.output("shell", "--no-imports", "-c", DESCRIBE_TABLES).splitlines()
+        for each in (installation, new_installation())
+    )
+    assert new == migrated
+    assert any(line.startswith("corpora_attempt") for line in new)
+
+
 def test_an_upgrade_keeps_a_copy_of_a_sqlite_database(installation, older):
     upgraded = installation.run("stats", "demo")
     assert (upgraded.returncode, pending()) == (0, [])

@@ -45,9 +45,10 @@ def row_counts():
 
 
 @pytest.fixture
-def large(tmp_path):
+def large(tmp_path, monkeypatch):
     """So large that the first sentences are stored while the last are still unread."""
-    return repeated_demo(tmp_path / "large.xml", 40)
+    monkeypatch.setattr("treebrowser.exchange.importing._SENTENCES_PER_TRANSACTION", 12)
+    return repeated_demo(tmp_path / "large.xml", 6)
 
 
 class Midway(Progress):
@@ -94,7 +95,7 @@ def test_nothing_shows_until_all_is_stored(demo, large):
     with in_foreground("Adding", Midway(look)) as progress:
         add_files(demo, files(large), None, progress)
     assert seen == [80, 15, 80, 80, 1]
-    assert (demo.sentences().count(), demo.failing_count()) == (41 * 80, 41 * 15)
+    assert (demo.sentences().count(), demo.failing_count()) == (7 * 80, 7 * 15)
 
 
 @pytest.mark.django_db(transaction=True)

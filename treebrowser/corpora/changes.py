@@ -11,7 +11,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from treebrowser.corpora import documents
-from treebrowser.corpora.attempts import retire_attempts, store_attempts
+from treebrowser.corpora.attempts import move_attempts, retire_attempts, store_attempts
 from treebrowser.corpora.documents import NewAttempt
 from treebrowser.corpora.models import (
     Action,
@@ -24,7 +24,7 @@ from treebrowser.corpora.models import (
 from treebrowser.corpora.revisions import Kind, locked, raise_revision
 from treebrowser.corpora.steps import Step
 from treebrowser.corpora.writes import Version, Write, prepare
-from treebrowser.jobs.database import update_each
+from treebrowser.jobs.database import insert_each, update_each
 from treebrowser.ui.waiting import BusyError
 
 # Sent with the `actions` that gave sentences another upstream version, and so perhaps other ids.
@@ -92,47 +92,53 @@ class _Revision:
         self.file_sizes = Counter[int]()
 
     def add(self, writes: list[Write]) -> list[int]:
-        sentences = StoredSentence.objects.bulk_create(
-            StoredSentence(
-                corpus_id=self.corpus.pk,
-                revision=self.number,
-                version=int(bool(w.version and w.version.kind)),
-                **w.columns,
-            )
-            for w in writes
-        )
+        """Returns their keys."""
+        if not writes:
+            return []
+        self.kind, shared = Kind.SOURCE, {"corpus_id": self.corpus.pk, "revision": self.number}
+        # A sentence that was split off has a log, which begins with that.
+        rows = [shared | w.columns | {"version": int(w.recuts)} for w in writes]
+        insert_each(StoredSentence, rows)
+        written = self.corpus.all_sentences.filter(revision=self.number)
+        keys = sorted(written.values_list("pk", flat=True))[-len(rows) :]  # keys only ever rise
         actions, versions = [], []
-        for sentence, new in zip(sentences, writes, strict=True):
+        for key, columns, new in zip(keys, rows, writes, strict=True):
             assert new.version
-            key, result = sentence.pk, new.version.result
-            self.converted.append(NewAttempt(key, sentence.version, sentence.place, result))
-            self.file_sizes[sentence.file_id] += 1
-            self.kind = Kind.SOURCE
-            if new.version.kind:  # it was split off, and its log begins with that
-                row = _Row(*(getattr(sentence, name) for name in _Row._fields))
+            result = new.version.result
+            self.converted.append(NewAttempt(key, columns["version"], columns["place"], result))
+            self.file_sizes[columns["file_id"]] += 1
+            if new.recuts:
+                row = _Row(*(columns[name] for name in _Row._fields))
                 actions.append(self._action(key, new.version, row, row, bool(result.failures)))
                 versions.append(new.version)
         self._log(actions, versions)
-        return [sentence.pk for sentence in sentences]
+        return keys
 
     def change(self, writes: dict[int, Write], rows: dict[int, _Row]) -> None:
         versions = {key: w.version for key, w in writes.items() if w.version}
         failed = retire_attempts(self.corpus.rule_version, list(versions)) if versions else set()
         self.failed = len(failed)
-        actions, columns = [], {}
+        actions, columns, moved = [], {}, []
         for key, new in writes.items():
             row = rows[key]
             now = row._replace(**{k: new.columns[k] for k in row._fields if k in new.columns})
             now = now._replace(version=row.version + bool(new.version))
             columns[key] = new.columns | {"version": now.version, "revision": self.number}
-            self._follow(key, new, row, now)
+            self.file_sizes[row.file_id] -= not row.removed
+            self.file_sizes[now.file_id] += not now.removed
+            if "removed" in new.columns:
+                self.kind = Kind.SOURCE
             if new.version:
                 result = new.version.result
                 if not now.removed:
                     self.converted.append(NewAttempt(key, now.version, now.place, result))
                 change = bool(result.failures and not now.removed) - (key in failed)
                 actions.append(self._action(key, new.version, row, now, change))
+            elif now.place != row.place:
+                moved.append(key)
         update_each(StoredSentence, columns)
+        if moved:
+            move_attempts(self.corpus.rule_version, moved)
         self._log(actions, list(versions.values()))
 
     def finish(self) -> None:
@@ -145,15 +151,6 @@ class _Revision:
         raise_revision(self.corpus, Kind.RECUT if self.recuts else self.kind, failing - self.failed)
         for group in self.recuts:
             recut.send(Action, actions=list(Action.objects.filter(recut=group).order_by("pk")))
-
-    def _follow(self, key: int, new: Write, row: _Row, now: _Row) -> None:
-        """With what depends on where the sentence stands."""
-        self.file_sizes[row.file_id] -= not row.removed
-        self.file_sizes[now.file_id] += not now.removed
-        if "removed" in new.columns:
-            self.kind = Kind.SOURCE
-        if now.place != row.place and not new.version:
-            self.corpus.failures().filter(sentence=key).update(place=now.place)
 
     def _action(self, key: int, version: Version, row: _Row, now: _Row, change: int) -> Action:
         return Action(

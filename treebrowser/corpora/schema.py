@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from django.apps import apps
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -27,11 +28,15 @@ def ensure_database(progress: Progress = SILENT) -> None:
         executor = MigrationExecutor(connection)
         applied = executor.loader.applied_migrations
         refuse_unknown(applied, executor.loader, "the database")
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not (pending := executor.migration_plan(executor.loader.graph.leaf_nodes())):
             return
         if applied and connection.vendor == "sqlite":
             progress.note(f"Upgrading the database. Its old state is kept in {_save_copy()}")
         with schema_transaction():
+            if not applied:  # going through all the migrations would take seconds
+                _create_tables()
+                for migration, _ in pending:
+                    executor.record_migration(migration)
             migrate()
 
 
@@ -82,6 +87,13 @@ def refuse_unknown(migrations: Iterable[Migration], loader: MigrationLoader, wha
             f"{what} comes from a newer version of treebrowser, and this one could damage it. "
             f"Upgrade treebrowser. (It has the migration {'.'.join(unknown[0])}.)"
         )
+
+
+def _create_tables() -> None:
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
 
 
 @contextmanager

@@ -41,9 +41,8 @@ class Keys(Protocol):
 class _QueriedKeys:
     """In the text's order."""
 
-    def __init__(self, rows: QuerySet[Any], field: str = "pk", place: str = "place") -> None:
-        self._place = place
-        keys = rows.values_list(field, flat=True).order_by(place)
+    def __init__(self, rows: QuerySet[Any], field: str = "pk") -> None:
+        keys = rows.values_list(field, flat=True).order_by("place")
         self._keys = keys if field == "pk" else keys.distinct()
 
     def count(self) -> int:
@@ -60,7 +59,7 @@ class _QueriedKeys:
 
     def _where(self, comparison: str, key: int) -> QuerySet[Any, int]:
         place = StoredSentence.objects.filter(pk=key).values("place")
-        return self._keys.filter(**{f"{self._place}__{comparison}": Subquery(place)})
+        return self._keys.filter(**{f"place__{comparison}": Subquery(place)})
 
 
 class _KeysByCertainty:
@@ -73,9 +72,8 @@ class _KeysByCertainty:
         return self._keys.count()
 
     def after(self, key: int, most: int | None) -> list[int]:
-        return [found for part in self._beside("gt", key) or [self._keys] for found in part[:most]][
-            :most
-        ]
+        parts = self._beside("gt", key) or [self._keys]
+        return [found for part in parts for found in part[:most]][:most]
 
     def before(self, key: int) -> int | None:
         return next(filter(None, (part.last() for part in self._beside("lt", key))), None)
@@ -222,8 +220,7 @@ class Worklist:
                 rows = self._open_failures().filter(**{k: v for k, v in wanted.items() if v})
                 return _QueriedKeys(rows, "sentence_id")
             case "elliptical":
-                attempts = self.corpus.attempts().filter(elliptical=True)
-                return _QueriedKeys(attempts, "sentence_id", "sentence__place")
+                return _QueriedKeys(self.corpus.attempts().filter(elliptical=True), "sentence_id")
             case "converting" | "not failing":
                 own = self.corpus.failures().filter(sentence=OuterRef("pk"))
                 if status == "not failing":

@@ -38,6 +38,7 @@ from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.writes import Write, addition
 from treebrowser.jobs.publishing import drafting, publish
 
+_SENTENCES_PER_TRANSACTION = 500
 _Columns = Iterable[dict[str, Any]]  # for each sentence in turn, beyond what its file says
 
 
@@ -148,7 +149,8 @@ def _additions(
             yield record
 
     columns = iter(more)
-    for batch in map_batches(partial(documents.prepare_records, corpus.rules), batched(records())):
+    prepare = partial(documents.prepare_records, corpus.rules)
+    for batch in map_batches(prepare, batched(records(), _SENTENCES_PER_TRANSACTION)):
         writes = [addition(new, upcoming.popleft(), next(places)) for new in batch]
         for new in writes:
             new.columns |= next(columns, {})

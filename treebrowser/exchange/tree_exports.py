@@ -115,7 +115,8 @@ class TreeExport(NamedTuple):
             if excerpt and current:
                 yield documents.decode_excerpt(excerpt).entry(indexes[file], record, current), kept
             else:
-                yield Entry(indexes[file], record, current, checked=True), kept
+                stored = bytes(original or tree)
+                yield Entry(indexes[file], record, current, checked=True, stored=stored), kept
 
 
 def _as_imported(

@@ -1,7 +1,7 @@
 """What Django does not do for us in the database, on either kind of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -40,6 +40,27 @@ def snapshot() -> Iterator[None]:
 
 def in_snapshot() -> bool:
     return not transaction.get_autocommit() and not connection.in_atomic_block
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Plain values, in the order of `columns`. This is several times as quick as `bulk_create`."""
+    quote = connection.ops.quote_name
+    names, slots = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({slots})"
+        cursor.executemany(statement, rows)
+
+
+def insert_each(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
+    """Plain values by column. Those that a row leaves out get the model's defaults."""
+    if rows:
+        named = set[str]().union(*rows)
+        defaults = {
+            field.attname: field.get_default()
+            for field in model._meta.local_concrete_fields
+            if field.attname in named or not (field.null or field.primary_key)
+        }
+        insert_rows(model, list(defaults), [[*{**defaults, **row}.values()] for row in rows])
 
 
 def update_each(model: type[Model], rows: Mapping[int, Mapping[str, Any]]) -> None:

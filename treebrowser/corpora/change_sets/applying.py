@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db.models import BigIntegerField, Case, Value, When
 from django.utils import timezone
 
 from conversion.errors import InputError
@@ -20,7 +19,7 @@ from treebrowser.corpora.changes import write
 from treebrowser.corpora.models import ChangeSet, Corpus, Proposal
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.writes import decode_write
-from treebrowser.jobs.database import snapshot
+from treebrowser.jobs.database import snapshot, update_each
 from treebrowser.jobs.liveness import fail_dead_jobs
 from treebrowser.jobs.models import current_job_key
 from treebrowser.jobs.progress import CancelledError
@@ -120,13 +119,8 @@ def _write_some(change_set: ChangeSet, latest: Corpus) -> int:
     writes = [decode_write(document or b"") for document in documents.values()]
     keys = write(latest, writes, change_set.author, change_set)
     assert all(keys), "the hold has kept these sentences as they were planned on"
-    added = [
-        When(pk=proposal, then=Value(key))
-        for proposal, new, key in zip(documents, writes, keys, strict=True)
-        if new.key is None
-    ]
-    sentence = Case(*added, default="sentence", output_field=BigIntegerField())
-    Proposal.objects.filter(pk__in=documents).update(write_document=None, sentence=sentence)
+    written = zip(documents, keys, strict=True)
+    update_each(Proposal, {pk: {"write_document": None, "sentence_id": key} for pk, key in written})
     if not unwritten.exists():
         planner_of(change_set).complete(latest)
         change_set.state = State.APPLIED

@@ -162,6 +162,7 @@ class Attempt(models.Model):
         StoredSentence, models.CASCADE, related_name="attempts", db_index=False
     )
     version = models.PositiveIntegerField()
+    place = models.BigIntegerField()  # the sentence's, so that one index lists the elliptical ones
     failed = models.BooleanField()
     elliptical = models.BooleanField()
     dependencies = models.BinaryField(null=True)
@@ -172,6 +173,7 @@ class Attempt(models.Model):
             models.Index("rules", "sentence", name="attempts_by_rules"),
             models.Index(
                 "rules",
+                "place",
                 "sentence",
                 name="elliptical",
                 condition=Q(elliptical=True, dependencies__isnull=False),

@@ -14,6 +14,7 @@ from django.db.models import Field, Model
 from conversion.errors import InputError
 from conversion.progress import Progress
 from treebrowser.corpora import schema
+from treebrowser.jobs.database import insert_rows
 from treebrowser.jobs.publishing import clean_up
 from treebrowser.operations.backups.archive import Frame, Header, Rows, Table, damaged, read_frames
 from treebrowser.operations.backups.tables import models_by_table, set_last_key
@@ -103,11 +104,7 @@ def _insert(model: type[Model], columns: list[str], rows: list[list[Any]]) -> No
         if convert := _converter(fields[column]):
             for row in rows:
                 row[index] = convert(row[index])
-    quote = connection.ops.quote_name
-    names, slots = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
-        statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({slots})"
-        cursor.executemany(statement, rows)
+    insert_rows(model, columns, rows)
 
 
 def _converter(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:

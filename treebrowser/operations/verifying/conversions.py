@@ -21,7 +21,7 @@ class Stored(NamedTuple):
 
 
 class StoredConversion(NamedTuple):
-    attempts: list[tuple[int, bool, bool, bytes]]  # version, failed, elliptical, dependencies
+    attempts: list[tuple[int, int, bool, bool, bytes]]  # place, version, failed, elliptical, arcs
     failures: list[tuple[int, str, str]]  # place, code, node
 
 
@@ -46,7 +46,8 @@ def _fault(sentence: Stored, stored: StoredConversion, rules: RuleSet) -> str | 
         return "its original is not what its source text says"
     if (sentence.edited, sentence.text) != (bool(sentence.excerpt) or tree != original, tree.text):
         return "the worklist's summary of it does not fit its tree"
-    attempt = sentence.version, bool(fresh.failures), fresh.elliptical, fresh.dependencies
+    failed = bool(fresh.failures)
+    attempt = sentence.place, sentence.version, failed, fresh.elliptical, fresh.dependencies
     failures = [(sentence.place, f.code, f.node or "") for f in fresh.failures]
     if stored != ([attempt], failures):
         return "its stored conversion differs from a fresh one"

@@ -51,13 +51,12 @@ def _stored(corpus: Corpus) -> Iterator[list[tuple[Stored, StoredConversion]]]:
         among = Q(sentence__in=[sentence.key for sentence in batch])
         found: defaultdict[int, StoredConversion] = defaultdict(lambda: StoredConversion([], []))
         attempts = corpus.rule_version.attempts.filter(among, dependencies__isnull=False)
-        for a in attempts.values_list(
-            "sentence", "version", "failed", "elliptical", "dependencies"
-        ):
-            found[a[0]].attempts.append((a[1], a[2], a[3], bytes(a[4] or b"")))
+        columns = "sentence", "place", "version", "failed", "elliptical", "dependencies"
+        for row in attempts.values_list(*columns):
+            found[row[0]].attempts.append(row[1:])
         failures = corpus.rule_version.failures.filter(among).order_by("pk")
-        for f in failures.values_list("sentence", "place", "code", "node"):
-            found[f[0]].failures.append(f[1:])
+        for row in failures.values_list("sentence", "place", "code", "node"):
+            found[row[0]].failures.append(row[1:])
         yield [(sentence, found[sentence.key]) for sentence in batch]
 
 
