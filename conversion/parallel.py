@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -12,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,6 +25,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 has a tenth of a conversio
 # Forking would copy the locks of other threads and the open database connection.
 _SPAWN = multiprocessing.get_context("spawn")
 _PR_SET_PDEATHSIG = 1
+_workers_function: Callable[[Any], Any]
 
 
 def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
@@ -42,7 +44,8 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     if small or workers == 1:
         yield from map(function, stream)
         return
-    yield from _mapped(ProcessPoolExecutor(workers, _SPAWN, _start_worker), function, stream)
+    pool = ProcessPoolExecutor(workers, _SPAWN, _start_worker, (pickle.dumps(function),))
+    yield from _mapped(pool, _work, stream)
 
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -82,9 +85,17 @@ def start_process(function: Callable[..., object], *arguments: object) -> BasePr
     return process
 
 
-def _start_worker() -> None:
+def _start_worker(pickled: bytes) -> None:
+    """The function arrives once, so what it holds, such as rules, keeps its caches."""
+    global _workers_function
     _follow_parent()
+    _workers_function = pickle.loads(pickled)
+    gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _work(batch: Any) -> Any:
+    return _workers_function(batch)
 
 
 def _run(function: Callable[..., object], *arguments: object) -> None:

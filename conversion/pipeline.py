@@ -15,6 +15,8 @@ from conversion.parallel import batched, map_batches
 from conversion.schemes.rules import RuleSet
 from conversion.trees.cutting import next_free_id
 
+_AT_A_TIME = 20
+
 
 class Converted(NamedTuple):
     """One batch. A failing sentence is in `failed`, and never in `written`."""
@@ -74,13 +76,15 @@ def convert_entries(entries: Iterable[Entry], rules: RuleSet, to: str) -> Iterat
 
 
 def _convert_batch(rules: RuleSet, to: str, entries: list[Entry]) -> Converted:
-    written, ids, failed = [], [], []
-    for entry in entries:
-        sentence = entry.edited or read_record(entry.record)
-        text, failures = DEPENDENCY_FORMATS[to].convert(sentence, rules)
-        ids.append(sentence.id)
-        if failures:
-            failed.append((sentence.id, failures))
-        else:
-            written.append((text, entry.file))
-    return Converted(written, ids, failed)
+    convert, converted = DEPENDENCY_FORMATS[to].convert, Converted([], [], [])
+    # A few at a time keep both the code of each step and their trees in the processor's caches.
+    for some in batched(entries, _AT_A_TIME):
+        sentences = [entry.edited or read_record(entry.record) for entry in some]
+        for entry, sentence in zip(some, sentences, strict=True):
+            text, failures = convert(sentence, rules)
+            converted.sentence_ids.append(sentence.id)
+            if failures:
+                converted.failed.append((sentence.id, failures))
+            else:
+                converted.written.append((text, entry.file))
+    return converted

@@ -45,11 +45,10 @@ def _convert_phrases(draft: Draft, doubtful: set[str | None]) -> dict[str, int]:
     children: defaultdict[str | None, list[int]] = defaultdict(list)
     for word, parent in enumerate(draft.parents):
         children[parent].append(word)
-    roots = {
-        draft.ids[word]: word
-        for word in children[None]
-        if not draft.is_punctuation(draft.tags[word]) or draft.heads[word] == ROOT
-    }
+    roots = {}
+    for word in children[None]:
+        if draft.heads[word] == ROOT or not draft.is_punctuation(draft.tags[word]):
+            roots[draft.ids[word]] = word
     cut, transparent = draft.hierarchy.cut, draft.rules.transparent
     for phrase in draft.hierarchy.bottom_up:
         words = children[phrase.id]
@@ -64,7 +63,7 @@ def _convert_phrases(draft: Draft, doubtful: set[str | None]) -> dict[str, int]:
         else:
             continue  # it held only punctuation, which moved to its pair's phrase
         draft.labels[head] = phrase.label
-        if phrase.parent is None or phrase in cut:
+        if phrase.parent is None or (cut and phrase in cut):
             roots[phrase.id] = head
         else:
             children[phrase.parent].append(head)

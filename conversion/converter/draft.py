@@ -25,22 +25,20 @@ class Draft:
             phrases = [replace(p, category=p.plain_category) for p in sentence.phrases]
             sentence = replace(sentence, phrases=tuple(phrases))
         self.sentence = sentence = without_virtual_roots(sentence, rules)
-        self.rules = rules
+        self.rules, self.rankings = rules, rules.rankings
         self.is_punctuation = rules.scheme.is_punctuation
         self.hierarchy = Hierarchy(sentence)
-        self.tokens = [
-            token
-            for token in sentence.tokens
-            if token.tag != NO_VALUE or not (rules.drop_layout_tokens and is_layout(token))
-        ]
-        self.ids = [token.id for token in self.tokens]
-        self.tags = [token.tag for token in self.tokens]
+        self.tokens = tokens = sentence.tokens
+        if rules.drop_layout_tokens:
+            self.tokens = tokens = tuple(t for t in tokens if t.tag != NO_VALUE or not is_layout(t))
+        self.ids = [token.id for token in tokens]
+        self.tags = [token.tag for token in tokens]
         if rules.read_tags_as:
             self.tags = [rules.read_tags_as.get(tag, tag) for tag in self.tags]
-        self.labels = [token.label for token in self.tokens]
-        self.parents = [token.parent for token in self.tokens]
-        self.heads: list[int | None] = [None] * len(self.tokens)
-        self.order = list(range(len(self.tokens)))  # the words to write out
+        self.labels = [token.label for token in tokens]
+        self.parents = [token.parent for token in tokens]
+        self.heads: list[int | None] = [None] * len(tokens)
+        self.order = list(range(len(tokens)))  # the words to write out
         self.empty_heads: dict[int, Phrase] = {}
         self.unsure: set[int] = set()  # heads that may change once a failure below is repaired
         self.choices: dict[str, Choice] = {}
@@ -60,7 +58,10 @@ class Draft:
         return [word for word, its_head in enumerate(self.heads) if its_head == head]
 
     def dependencies(self) -> Dependencies:
-        order = self.order
+        order, count = self.order, len(self.tokens)
+        if len(order) == count:  # no empty head stands among the tokens
+            heads = [None if h is None or h >= count else h + 1 for h in self.heads[:count]]
+            return Dependencies(self.ids[:count], self.tags[:count], heads, self.labels[:count])
         numbers: dict[int | None, int] = {word: number for number, word in enumerate(order, 1)}
         numbers[ROOT] = 0
         return Dependencies(
@@ -68,11 +69,7 @@ class Draft:
             [self.tags[word] for word in order],
             [numbers.get(self.heads[word]) for word in order],
             [self.labels[word] for word in order],
-            {
-                phrase.id: self.rules.empty_heads[phrase.category]
-                for word, phrase in self.empty_heads.items()
-                if word in numbers
-            },
+            {p.id: self.rules.empty_heads[p.category] for p in self.empty_heads.values()},
         )
 
     def _add_word(self, phrase: Phrase, tag: str) -> int:

@@ -28,10 +28,13 @@ def _damage(draft: Draft) -> Iterator[_Damage]:
         yield _broken(phrase, "The graph has a cycle", found, "a tree"), [phrase.id, phrase.parent]
     for edge in sentence.stray_edges:
         yield _stray_edge(tree, edge)
-    for node in (tree.nodes[node_id] for node_id in sentence.renamed):
+    for node_id in sentence.renamed:
+        node = tree.nodes[node_id]
         found = f"{tree.describe(node)}, here called {node.id}"
         title = "A node's id is missing or taken"
         yield _broken(node, title, found, "an id of its own"), [node.parent, node.id]
+    if all(tree.children.values()):
+        return
     with_children = {edge.parent for edge in sentence.stray_edges} | {p.parent for p in tree.cut}
     for phrase in sentence.phrases:
         if not tree.children[phrase.id] and phrase.id not in with_children:

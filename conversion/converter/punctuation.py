@@ -12,12 +12,16 @@ _OPENER_OF = {"''": "``", "'": "`", ")": "("}
 def attach_punctuation(draft: Draft) -> dict[int, Node]:
     """Gives it a parent or a head. Returns the tokens that wait for the head of a root."""
     tags, parents = draft.tags, draft.parents
-    words, punctuation = list[int](), list[int]()
-    for index, is_punctuation in enumerate(map(draft.is_punctuation, tags)):
-        (punctuation if is_punctuation else words).append(index)
-    loose = [token for token in punctuation if parents[token] is None]
-    for token in loose:
-        draft.labels[token] = NO_VALUE
+    is_punctuation = draft.is_punctuation
+    words, punctuation, loose = [], [], []
+    for index, tag in enumerate(tags):
+        if not is_punctuation(tag):
+            words.append(index)
+            continue
+        punctuation.append(index)
+        if parents[index] is None:
+            loose.append(index)
+            draft.labels[index] = NO_VALUE
     # A sentence of only punctuation hangs from its first phrase, or else from its first token.
     words = (
         words or [token for token in punctuation if parents[token] is not None] or punctuation[:1]
@@ -39,13 +43,13 @@ def attach_punctuation(draft: Draft) -> dict[int, Node]:
 
 def _place_between_words(draft: Draft, token: int, words: list[int]) -> Node | None:
     following = bisect(words, token)
-    neighbours = words[max(following - 1, 0) : following + 1]
-    if len(neighbours) == 2 and (phrase := _lowest_over(draft, *neighbours)):
+    is_inner = 0 < following < len(words)
+    if is_inner and (phrase := _lowest_over(draft, words[following - 1], words[following])):
         draft.parents[token] = phrase.id
         return None
-    word = draft.tokens[neighbours[0]]
+    word = draft.tokens[words[following and following - 1]]
     *_, root = word, *draft.hierarchy.ancestors(word)
-    if len(neighbours) == 1 and isinstance(root, Phrase):
+    if not is_inner and isinstance(root, Phrase):
         draft.parents[token] = root.id
         return None
     return root
@@ -81,9 +85,9 @@ def _place_pair(draft: Draft, pair: tuple[int, int], inside: list[int]) -> bool:
 
 
 def _lowest_over(draft: Draft, left: int, right: int) -> Phrase | None:
-    ancestors = draft.hierarchy.ancestors
-    above_left = {phrase.id for phrase in ancestors(draft.tokens[left])}
-    for phrase in ancestors(draft.tokens[right]):
+    ancestors, tokens = draft.hierarchy.ancestors, draft.tokens
+    above_left = {phrase.id for phrase in ancestors(tokens[left])}
+    for phrase in ancestors(tokens[right]):
         if phrase.id in above_left:
             return phrase
     return None

@@ -11,6 +11,7 @@ from conversion.errors import InputError
 from conversion.files.sources import Source
 
 LINE_BREAKS = "\x85\u2028\u2029"  # beyond the control characters, some programs end a line at these
+_BREAK = re.compile(f"[\0-\x1f{LINE_BREAKS}]")
 # Left free to choose, the library takes German for Big5 or cp1250.
 _CANDIDATES = ["utf_8", "utf_16", "cp1252"]
 # It refuses garbled text. At its default of 0.2 it takes tags such as $( for that, too.
@@ -69,7 +70,12 @@ def undecodable(stream: IO[bytes], file: str, encoding: str, remedy: str = "") -
 
 
 def one_line(text: str) -> str:
-    return re.sub(f"[\0-\x1f{LINE_BREAKS}]", " ", text).strip()
+    return (text if text.isprintable() else _BREAK.sub(" ", text)).strip()
+
+
+def is_one_line(text: str) -> bool:
+    """And without a tab or another control character."""
+    return text.isprintable() or not _BREAK.search(text)
 
 
 def _sample(stream: IO[bytes]) -> bytes:

@@ -27,9 +27,10 @@ class Hierarchy:
 
     def ancestors(self, node: Node) -> Iterator[Phrase]:
         """From the parent up to the root."""
-        while parent := self.parent(node):
-            yield parent
-            node = parent
+        phrases, cut = self.phrases, self.cut
+        while node.parent is not None and not (cut and node in cut):
+            node = phrases[node.parent]
+            yield node
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
@@ -56,23 +57,26 @@ class Hierarchy:
         return f"{node.category} “{words}”" if forms else f"{node.category} {node.id}"
 
     def _children_by_first_token(self) -> dict[str | None, list[Node]]:
-        children: dict[str | None, list[Node]] = {key: [] for key in (None, *self.phrases)}
+        phrases = self.phrases
+        children: dict[str | None, list[Node]] = {None: []}
+        for key in phrases:
+            children[key] = []
         node: Node
         for node in self.sentence.tokens:
             # A phrase joins its parent when the first token below it arrives.
-            while not (sisters := children[node.parent]) and node.parent is not None:
+            while not (sisters := children[parent := node.parent]) and parent is not None:
                 sisters.append(node)
-                node = self.phrases[node.parent]
+                node = phrases[parent]
             sisters.append(node)
         return children
 
     def _post_order(self) -> list[Phrase]:
-        order = []
-        stack = self.children[None].copy()
+        children, order = self.children, []
+        stack = children[None].copy()
         while stack:
             if type(node := stack.pop()) is Phrase:
                 order.append(node)
-                stack += self.children[node.id]
+                stack += children[node.id]
         order.reverse()
         return order
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
@@ -14,10 +15,9 @@ from conversion.formats.conll.table import (
     ABSENT,
     CONLL09_COLUMNS,
     CONLLU_COLUMNS,
-    TokenTable,
     head_cells,
 )
-from conversion.formats.conll.writer import comment, filled, format_table
+from conversion.formats.conll.writer import comment, format_columns
 from conversion.schemes.rules import RuleSet
 from conversion.schemes.scheme import Scheme
 from conversion.trees.morphology import FEATURES
@@ -25,6 +25,7 @@ from conversion.trees.sentence import NO_VALUE, Sentence, Token
 from conversion.ud import format_words, to_ud
 
 _CONLL09_COLUMNS = (*CONLL09_COLUMNS, "FILLPRED", "PRED")
+_FEATURES = (*FEATURES, "vtype")
 
 
 class Written(NamedTuple):
@@ -67,18 +68,19 @@ def ud_id(name: str) -> str:
 
 
 def _conll09(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
-    return _block(sentence, filled(_CONLL09_COLUMNS, **_tiger_columns(sentence, arcs)))
+    return format_columns(_CONLL09_COLUMNS, _tiger_columns(sentence, arcs)) + "\n"
 
 
 def _tiger2dep(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
-    columns = filled((*_CONLL09_COLUMNS, "APRED"), **_tiger_columns(sentence, arcs))
     prefix = re.sub(r"^s(?=\d)", "", sentence.id)
-    return _block(sentence, columns | {"ID": [f"{prefix}_{number}" for number in columns["ID"]]})
+    columns = _tiger_columns(sentence, arcs)
+    columns["ID"] = [f"{prefix}_{number}" for number in range(1, len(arcs.nodes) + 1)]
+    return format_columns((*_CONLL09_COLUMNS, "APRED"), columns) + "\n"
 
 
 def _conllx(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
-    columns = filled(CONLLU_COLUMNS, UPOS=arcs.tags, **_tiger_columns(sentence, arcs))
-    return _block(sentence, columns)
+    columns = _tiger_columns(sentence, arcs) | {"UPOS": arcs.tags}
+    return format_columns(CONLLU_COLUMNS, columns) + "\n"
 
 
 def _conllu(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
@@ -86,18 +88,18 @@ def _conllu(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
     tokens = arcs.tokens(sentence)
     forms = [token.form or ABSENT for token in tokens]
     tags = list(map(scheme.stts_tag, arcs.tags, forms)) if scheme.unusual_tags else arcs.tags
-    columns = filled(
-        CONLLU_COLUMNS,
-        FORM=forms,
-        LEMMA=list(map(lemma_cell, tokens)),
-        UPOS=list(map(universal.upos, tags)),
-        XPOS=arcs.tags,
-        FEATS=list(map(universal.features_cell, tokens)),
-        HEAD=head_cells(arcs.heads),
-        DEPREL=list(map(universal.relation, tags, arcs.heads, arcs.labels)),
-    )
+    columns = {
+        "FORM": forms,
+        "LEMMA": list(map(lemma_cell, tokens)),
+        "UPOS": list(map(universal.upos, tags)),
+        "XPOS": arcs.tags,
+        "FEATS": list(map(universal.features_cell, tokens)),
+        "HEAD": head_cells(arcs.heads),
+        "DEPREL": list(map(universal.relation, tags, arcs.heads, arcs.labels)),
+    }
+    lines = format_columns(CONLLU_COLUMNS, columns)
     comments = comment("sent_id", sentence.id) + comment("text", " ".join(forms))
-    return normalize("NFC", comments + _block(sentence, columns))  # as the format demands
+    return normalize("NFC", f"{comments}{lines}\n")  # as the format demands
 
 
 def form_cells(tokens: Sequence[Token]) -> list[str]:
@@ -113,30 +115,27 @@ def lemma_cell(token: Token) -> str:
     return token.lemma if token.lemma and token.lemma != NO_VALUE else ABSENT
 
 
-def _block(sentence: Sentence, columns: dict[str, Sequence[str]]) -> str:
-    return format_table(TokenTable(sentence.id, columns)) + "\n"
-
-
 def _tiger_columns(sentence: Sentence, arcs: Dependencies) -> dict[str, Sequence[str]]:
     tokens = arcs.tokens(sentence)
     return {
         "FORM": [token.form for token in tokens],
         "LEMMA": [token.lemma or ABSENT for token in tokens],
         "XPOS": arcs.tags,
-        "FEATS": list(map(_features, tokens)),
+        "FEATS": [_features(t) if t.attributes else _morph(t.morph) for t in tokens],
         "HEAD": head_cells(arcs.heads),
         "DEPREL": arcs.labels,
     }
 
 
 def _features(token: Token) -> str:
-    if attributes := token.attributes:
-        pairs = [
-            f"{name}={attributes[name]}" for name in (*FEATURES, "vtype") if name in attributes
-        ]
-        if pairs:
-            return "|".join(pairs).lower()
-    return ABSENT if token.morph in (NO_VALUE, "") else f"morph={token.morph.lower()}"
+    attributes = token.attributes
+    pairs = [f"{name}={attributes[name]}" for name in _FEATURES if name in attributes]
+    return "|".join(pairs).lower() or _morph(token.morph)
+
+
+@lru_cache(maxsize=4096)
+def _morph(morph: str) -> str:
+    return ABSENT if morph in (NO_VALUE, "") else f"morph={morph.lower()}"
 
 
 CONLL09 = TigerFormat("conll09", "CoNLL-2009", ".conll09", _conll09)

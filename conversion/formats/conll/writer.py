@@ -1,22 +1,21 @@
 """Token tables as text. No value can be empty, or break its line or its column."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from conversion.files.text import LINE_BREAKS, one_line
+from conversion.files.text import is_one_line, one_line
 from conversion.formats.conll.reader import cells
 from conversion.formats.conll.table import ABSENT, TokenTable
 
-_CONTROLS = bytes(range(32))
 _BETWEEN_TABS, _BETWEEN_SPACES = re.compile(r"[^\t ](?:[^\t]*[^\t ])?"), re.compile(r"\S+")
 
 
 def format_table(table: TokenTable) -> str:
     """Its lines, without a blank one after them. A table from a file keeps its layout there."""
     if not (lines := list(table.origin.lines)):
-        return _fresh_lines(table.columns.values()) + "\n"
+        return format_columns(tuple(table.columns), table.columns)
     rows = zip(*table.columns.values(), strict=True)
     tokens = dict(zip(table.origin.token_lines, rows, strict=True))
     for number, line in enumerate(lines):
@@ -43,6 +42,18 @@ def filled(names: tuple[str, ...], **given: Sequence[str]) -> dict[str, Sequence
     return _empty_columns(names, len(given["FORM"])) | given
 
 
+def format_columns(names: tuple[str, ...], given: Mapping[str, Sequence[str]]) -> str:
+    """The lines of the table that `filled` would make of them."""
+    order, form = _blank_form(names, tuple(given), len(given["FORM"]))
+    pieces, width = form.copy(), 2 * len(order)
+    for gap, name in order:
+        pieces[gap::width] = given[name]
+    values = pieces[1::2]
+    if not (all(values) and is_one_line("".join(values))):  # quicker than a look at each
+        pieces[1::2] = [one_line(value) or ABSENT for value in values]
+    return "".join(pieces)
+
+
 def comment(name: str, value: str) -> str:
     return f"# {name} = {one_line(value)}\n"
 
@@ -53,14 +64,12 @@ def _empty_columns(names: tuple[str, ...], length: int) -> dict[str, Sequence[st
     return {name: numbers if name == "ID" else (ABSENT,) * length for name in names}
 
 
-def _fresh_lines(columns: Collection[Sequence[str]]) -> str:
-    lines = list(map("\t".join, zip(*columns, strict=True)))
-    text = "\n".join(lines)
-    # One look at the whole is much quicker than one at each value.
-    data = text.encode()
-    controls = len(data) - len(data.translate(None, _CONTROLS))
-    has_break = any(map(text.__contains__, LINE_BREAKS))
-    if controls >= len(lines) * len(columns) or "\t\t" in text or has_break:
-        rows = zip(*columns, strict=True)
-        return "\n".join("\t".join(one_line(cell) or ABSENT for cell in row) for row in rows)
-    return text
+@lru_cache(maxsize=256)
+def _blank_form(
+    names: tuple[str, ...], given: tuple[str, ...], length: int
+) -> tuple[list[tuple[int, str]], list[str]]:
+    """The first gap for each given name, and the text in pieces, every second one a gap."""
+    columns = _empty_columns(names, length) | dict.fromkeys(given, ("\0",) * length)
+    text = "".join("\t".join(row) + "\n" for row in zip(*columns.values(), strict=True))
+    order = [name for name in names if name in given]
+    return [(2 * order.index(name) + 1, name) for name in given], re.split("(\0)", text)

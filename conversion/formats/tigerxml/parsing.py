@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from lxml import etree
@@ -12,46 +13,32 @@ from conversion.formats.base import Record
 SAFE: dict[str, Any] = {"resolve_entities": "internal", "load_dtd": False, "no_network": True}
 WRAPPER = "context"
 
-# Where an element starts, its tag and attributes; where it ends, its tag alone.
-Event = tuple[str, dict[str, str]] | str
+
+class Parser(threading.local):
+    """Parses records, in each thread with a parser of its own."""
+
+    def __init__(self, target: Callable[[], Any] = lambda: None) -> None:
+        self._parser = etree.XMLParser(target=target(), **SAFE)
+        self._has_target = self._parser.target is not None
+
+    def parse(self, record: Record) -> Any:
+        """The root element, or what the target's `close` returns."""
+        text = f"{record.context}{record.text}</{WRAPPER}>" if record.context else record.text
+        try:
+            result = etree.fromstring(text.encode(), self._parser)
+        except etree.XMLSyntaxError as error:
+            raise malformed(error, record.file, record.line - 1) from None
+        if self._has_target and self._parser.error_log:  # an undeclared name was only logged
+            sentence_element(record)
+        return result
 
 
-class _Events:
-    """A target for lxml, which is faster than walking the elements that it would build."""
-
-    def __init__(self) -> None:
-        self.seen: list[Event] = []
-        self.end = self.seen.append
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.seen.append((tag, attributes or {}))
-
-    def close(self) -> list[Event]:
-        events = self.seen.copy()
-        self.seen.clear()
-        return events
-
-
-class _Parsers(threading.local):
-    def __init__(self) -> None:
-        target: Any = _Events()
-        self.of_elements = etree.XMLParser(**SAFE)
-        self.of_events = etree.XMLParser(target=target, **SAFE)
-
-
-_PARSERS = _Parsers()
+_PARSER = Parser()
 
 
 def sentence_element(record: Record) -> etree._Element:
-    element: etree._Element = _parse(record, _PARSERS.of_elements)
+    element: etree._Element = _PARSER.parse(record)
     return element[0] if record.context else element
-
-
-def sentence_events(record: Record) -> list[Event]:
-    events: list[Event] = _parse(record, _PARSERS.of_events)
-    if _PARSERS.of_events.error_log:  # with a target, an undeclared name is only logged
-        sentence_element(record)
-    return events[1:-1] if record.context else events
 
 
 def local_name(element: etree._Element) -> str:
@@ -62,11 +49,3 @@ def malformed(error: etree.XMLSyntaxError, file: str, lines_before: int) -> Inpu
     # lxml counts the lines in its message from the start of the piece that it was given.
     cause = re.sub(r",? line \d+(, column \d+)?", "", error.msg).strip()
     return InputError(f"malformed XML: {cause}", file, lines_before + (error.lineno or 1))
-
-
-def _parse(record: Record, parser: Any) -> Any:
-    text = f"{record.context}{record.text}</{WRAPPER}>" if record.context else record.text
-    try:
-        return etree.fromstring(text.encode(), parser)
-    except etree.XMLSyntaxError as error:
-        raise malformed(error, record.file, record.line - 1) from None

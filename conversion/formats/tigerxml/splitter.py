@@ -23,11 +23,10 @@ _EXTERNAL = re.compile(
     r"""<!--.*?-->|<subcorpus\s[^<>]*?\bexternal\s*=\s*(["'])(.*?)\1""", re.DOTALL
 )
 _AS_REFERENCES = {ord(character): f"&#{ord(character)};" for character in '&%"\r\n'}
-_START_TAG = r"""s(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*+|/)?>"""
 # An unclosed comment, CDATA section or instruction runs to the end of what has been read.
 _BOUNDARY = re.compile(
-    rf"""<(?: (?P<open>{_START_TAG}) | (?P<close>/s\s*>)
-           | !--.*?(?:-->|\Z) | !\[CDATA\[.*?(?:]]>|\Z) | \?.*?(?:\?>|\Z) )""",
+    r"""<(?: s (?P<open> (?:\s(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+|/)?> ) | /s (?P<close>\s*>)
+          | !--.*?(?:-->|\Z) | !\[CDATA\[.*?(?:]]>|\Z) | \?.*?(?:\?>|\Z) )""",
     re.DOTALL | re.VERBOSE,
 )
 
