@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 MADE_UNIQUE = "repeated ids, which were made unique"
+_PARTS = 64
 
 
 class UniqueIds:
@@ -16,15 +17,19 @@ class UniqueIds:
     """
 
     def __init__(self) -> None:
-        self._hashes = array("q")
+        # In parts, since sorting makes an object of each hash, at five times its size.
+        self._parts = [array("q") for _ in range(_PARTS)]
         self._last_suffix: dict[str, int] = {}  # of the repeating ids that have been met
 
     def add(self, ids: Iterable[str]) -> None:
-        self._hashes.extend(map(hash, ids))
+        parts = self._parts
+        for code in map(hash, ids):
+            parts[code % _PARTS].append(code)
 
     def __contains__(self, id_: str) -> bool:
-        at = bisect_left(self._sorted, hash(id_))
-        return at < len(self._sorted) and self._sorted[at] == hash(id_)
+        part = self._sorted[(code := hash(id_)) % _PARTS]
+        at = bisect_left(part, code)
+        return at < len(part) and part[at] == code
 
     @property
     def any_repeats(self) -> bool:
@@ -41,9 +46,11 @@ class UniqueIds:
         return f"{id_}-{suffix}" if suffix > 1 else id_
 
     @cached_property
-    def _sorted(self) -> "array[int]":
-        return array("q", sorted(self._hashes))
+    def _sorted(self) -> "list[array[int]]":
+        for part in self._parts:
+            part[:] = array("q", sorted(part))
+        return self._parts
 
     @cached_property
     def _repeating(self) -> set[int]:
-        return {first for first, second in pairwise(self._sorted) if first == second}
+        return {one for part in self._sorted for one, other in pairwise(part) if one == other}
