@@ -1,4 +1,4 @@
-"""Plain text, CoNLL and trees without labels, a sentence at a time."""
+"""Plain text, tagged words, CoNLL and trees without labels, a sentence at a time."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,13 @@ from conversion.converter.draft import is_layout
 from conversion.errors import InputError
 from conversion.files.sources import Source
 from conversion.files.text import open_text
+from conversion.formats.base import BOM
 from conversion.formats.conll.reader import ConllFile, is_conll
 from conversion.formats.reading import TreeFile, read_record, recognise
 from conversion.progress import SILENT, Progress
 from conversion.proposing.given import OPEN, Given
 from conversion.proposing.reading.tables import read_tables
+from conversion.proposing.reading.tagged import is_tagged, tagged_tables
 from conversion.proposing.reading.text import read_text
 from conversion.schemes.rules import RuleSet
 from conversion.trees.sentence import NO_VALUE, Sentence
@@ -25,6 +27,7 @@ _SENTENCES_THAT_SHOW_LABELS = 200
 _TABLE_ROW = re.compile(r"^\s*(?:\S+_)?\d+(?:(?:\t[^\t\n]*){3}|( +\S+)+? +_(?!\S))", re.M)
 _WITH_A_HEAD = r"(?=.* \d+(?!\S))(?: +\S+){5,} *"
 _SPACED_TABLE = re.compile(rf"^ *1{_WITH_A_HEAD}\n *2{_WITH_A_HEAD}$(?<![.!?])", re.M)
+_TAGGED_IN_MARKUP = re.compile(r"(?:\s*<[^<>]+>)++\s*[^<\s]+\t")  # <s>, and then a word and a tab
 _BRACKET_IN_PROSE = re.compile(r"(?:\s*\([^()]*\))++\s*[^\s(]")
 
 
@@ -40,7 +43,9 @@ def read_givens(
         if file := _tree_file(source, encoding):
             found = _trees(file, rules)
         elif _is_table(source, encoding):
-            found = read_tables(ConllFile(source, encoding), rules, progress)
+            found = read_tables(ConllFile(source, encoding).sentences(), rules, progress)
+        elif is_tagged(source, encoding, rules.scheme):
+            found = read_tables(tagged_tables(source, encoding), rules, progress)
         else:
             found = (Given.of_words("", forms) for forms in read_text(source, encoding))
         given = None
@@ -66,9 +71,10 @@ def needs_proposing(source: Source, encoding: str | None = None) -> bool:
 
 def _tree_file(source: Source, encoding: str | None) -> TreeFile | None:
     file = recognise(source, encoding)
-    if file and not _has_ids(file) and _BRACKET_IN_PROSE.match(_head(source, encoding)):
-        return None
-    return file
+    if not file or file.format.name == "export":
+        return file
+    lookalike = _TAGGED_IN_MARKUP if _has_ids(file) else _BRACKET_IN_PROSE
+    return None if lookalike.match(_head(source, file.encoding).lstrip(BOM)) else file
 
 
 def _has_ids(file: TreeFile) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from msgspec.structs import asdict, replace
@@ -10,7 +10,6 @@ from msgspec.structs import asdict, replace
 from conversion.converter.result import EMPTY_FORM
 from conversion.evaluation.scoring.styles import have_stand_in_heads, tiger_label
 from conversion.evaluation.scoring.ud import is_ud
-from conversion.formats.conll.reader import ConllFile
 from conversion.formats.conll.table import ABSENT, TokenTable
 from conversion.formats.conll.universal import UNIVERSAL_TAGS, tiger_features
 from conversion.progress import Progress
@@ -32,28 +31,29 @@ _ATTRIBUTE_NAME = re.compile(r"[a-z][a-z0-9_]*")
 _RESERVED = ("id", "word", "lemma", "pos")  # TIGER-XML has these attributes already
 
 
-def read_tables(file: ConllFile, rules: RuleSet, progress: Progress) -> Iterator[Given]:
-    spaced = map(_with_predicted_cells, file.sentences())
+def read_tables(read: Iterable[TokenTable], rules: RuleSet, progress: Progress) -> Iterator[Given]:
+    spaced = map(_with_predicted_cells, read)
     tables = (with_contractions(table) for table in map(without_spaces, spaced) if table.forms)
     first = list(islice(tables, _SENTENCES_THAT_SHOW_THE_STYLE))
+    file = first[0].origin.file if first else ""
     if without_heads := have_stand_in_heads(first):
-        progress.note(f"{file.name}: the heads only fill their column, as a tagger's do.")
+        progress.note(f"{file}: the heads only fill their column, as a tagger's do.")
     tags = {tag for table in first for tag in table.tags} - {ABSENT}
     is_universal = tags <= UNIVERSAL_TAGS and not tags <= {"ADV", *rules.scheme.tags}
     if is_universal:
-        progress.note(f"{file.name}: the tags are universal ones, and give way to the scheme's.")
+        progress.note(f"{file}: the tags are universal ones, and give way to the scheme's.")
     _refuse_ud(first)
     shown = [_given(table, rules.scheme, False, False) for table in first]
     if foreign := _foreign_labels(shown, rules.scheme):
         progress.note(
-            f"{file.name}: most labels, such as {foreign}, are not those of the {rules.name} "
+            f"{file}: most labels, such as {foreign}, are not those of the {rules.name} "
             "rules. They are kept, and the phrases will be poor."
         )
     style = shown_style(shown, rules)
     own, usual = asdict(style), asdict(rules.style)
     if others := [f"{name} “{own[name]}”" for name in own if own[name] != usual[name]]:
         progress.note(
-            f"{file.name}: the dependencies have {' and '.join(others)}; "
+            f"{file}: the dependencies have {' and '.join(others)}; "
             "convert the trees in that style to get the same again."
         )
     for table in chain(first, tables):
@@ -123,7 +123,7 @@ def _given(table: TokenTable, scheme: Scheme, without_heads: bool, is_universal:
 
 def _has_id(table: TokenTable) -> bool:
     comments = table.origin.lines[: table.origin.token_lines[0]]
-    return "_" in table.columns["ID"][0] or any("sent_id" in line for line in comments)
+    return "_" in table.columns.get("ID", [""])[0] or any("sent_id" in line for line in comments)
 
 
 def _label(written: str, scheme: Scheme) -> str:

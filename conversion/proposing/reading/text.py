@@ -1,30 +1,21 @@
 """Plain text as sentences of words. SoMaJo cuts it, once its lines are joined into paragraphs."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, count, islice, pairwise
-from typing import IO, Any
+from itertools import chain, islice, pairwise
+from typing import Any
 
 from conversion.errors import InputError
 from conversion.files.sources import Source
-from conversion.files.text import open_text
 from conversion.learning.installation import HOW_TO_INSTALL
-from conversion.limits import MAX_TOKENS, MAX_VALUE_CHARACTERS
+from conversion.limits import MAX_TOKENS
 from conversion.parallel import batched
+from conversion.proposing.reading.lines import CHARACTERS_AT_ONCE, read_lines
 
-_CHARACTERS_AT_ONCE = 2**14
 _LINES_THAT_SHOW_THE_WIDTH = 200
 _WIDEST_WRAPPED, _FULL_LINE = 140, 0.7
-_NOT_PROSE = {
-    r"\A%PDF-": "a PDF file; copy its text into a plain text file",
-    r"\A\{\\rtf": "an RTF file; save it as plain text",
-    r"\A\s*<(?:\?xml|!doctype|html)": "XML or HTML; save it as plain text",
-    r"[\x00-\x08]": "no text; give plain text, CoNLL or brackets",
-    r"\A(?:\s*\S+(?:\t\S+)+\n){3}": "a table without CoNLL's columns ID, FORM, LEMMA and a tag",
-}
-_LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_VALUE_CHARACTERS + 1}}}")
+_TABLE = re.compile(r"(?:\s*\S+(?:\t\S+)+\n){3}")
 _BROKEN_WORD = re.compile(r"\w[-\u2010\xad]$")
 _AFTER_A_TRUNCATION = re.compile(r"(?:und|oder|bzw|sowie|bis|als|noch|u)\b")
 # These have a capital only where a sentence begins.
@@ -37,37 +28,19 @@ _KEPT_WHOLE = ("abbreviation", "date")
 
 
 def read_text(source: Source, encoding: str | None) -> Iterator[list[str]]:
-    with open_text(source, encoding) as stream:
-        head = stream.read(_CHARACTERS_AT_ONCE)
-        for sign, kind in _NOT_PROSE.items():
-            if re.search(sign, head, re.I):
-                raise InputError(f"this is {kind}", source.name, 1)
-        stream.seek(0)
-        for sentence in _sentences(_pieces(_lines(stream, source.name))):
-            yield from batched(_forms(sentence), MAX_TOKENS)
-
-
-def _lines(stream: IO[str], file: str) -> Iterator[str]:
-    """With their line ends. A very long line comes in parts that end between words."""
-    for number in count(1):
-        line = ""
-        while not line.endswith("\n"):
-            if not (line := stream.readline(_CHARACTERS_AT_ONCE)):
-                return
-            for _ in range(MAX_VALUE_CHARACTERS + 1):
-                if not line[-1].isspace():
-                    line += stream.read(1) or "\n"
-            if _LONG_WORD.search(line):
-                cause = f"a word has over {MAX_VALUE_CHARACTERS} characters, the limit"
-                raise InputError(cause, file, number)
-            yield unicodedata.normalize("NFC", line)
-
-
-def _pieces(lines: Iterator[str]) -> Iterator[tuple[str, bool]]:
-    """Each line as it continues into the next, and whether it ends a paragraph instead."""
+    lines = (line for _, line in read_lines(source, encoding))
     first = list(islice(lines, _LINES_THAT_SHOW_THE_WIDTH))
+    if _TABLE.match("".join(first)):
+        cause = "this is a table, but neither CoNLL nor words with their STTS or universal tags"
+        raise InputError(cause, source.name, 1)
     width = max((len(line.strip()) for line in first), default=0)
-    for line, following in pairwise(chain(first, lines, [""])):
+    for sentence in _sentences(_pieces(chain(first, lines), width)):
+        yield from batched(_forms(sentence), MAX_TOKENS)
+
+
+def _pieces(lines: Iterable[str], width: int) -> Iterator[tuple[str, bool]]:
+    """Each line as it continues into the next, and whether it ends a paragraph instead."""
+    for line, following in pairwise(chain(lines, [""])):
         text, following = line.strip(), following.strip()
         if not line.endswith("\n"):
             yield line, False
@@ -96,7 +69,7 @@ def _sentences(pieces: Iterable[tuple[str, bool]]) -> Iterator[list[Any]]:
         if ends_paragraph and text:
             yield from _cut(text)
             text = ""
-        elif len(text) > _CHARACTERS_AT_ONCE and text[-1].isspace():
+        elif len(text) > CHARACTERS_AT_ONCE and text[-1].isspace():
             sentences, text = _cut(text), ""
             if sentences and len(sentences[-1]) < MAX_TOKENS:  # it may go on
                 text = "".join(t.text + " " * t.space_after for t in sentences.pop()) + " "

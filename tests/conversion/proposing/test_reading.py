@@ -89,7 +89,11 @@ def test_prose_that_begins_like_another_format(read, text):
         (b"{\\rtf1 Hallo}", "RTF"),
         (b"<!DOCTYPE html><p>Hallo</p>", "HTML"),
         (b"\x7fELF\x02\x01\x01\x00\x00", "no text"),
-        (b"Der\tART\nHund\tNN\nbellt\tVVFIN\n", "columns ID, FORM, LEMMA and a tag"),
+        (b"Der\tDT\nHund\tSUB\nbellt\tVER\n", "a table, but neither CoNLL nor words with"),
+        (b"Der\tART\nHund\nbellt\tVVFIN\n", "line 2: “Hund” is not a word with its tag"),
+        ("Ja.\nEs wäre schön.".encode("mac-roman"), "line 2: the umlauts .* likely mac-roman"),
+        ("Es wäre schön.".encode("cp850"), "line 1: the umlauts .* likely cp850"),
+        ("Es regnet.".encode("utf-16-be"), "UTF-16 without a byte-order mark"),
         (b"Gut.\n" + b"a" * 501, "line 2: a word has over 500"),
         (conll("Er/PPER/7/SB lacht/VVFIN/0/--").encode(), "line 1: the head is “7”"),
         (conll("Er/PPER/2/nsubj lacht/VVFIN/0/root").encode(), "Universal Dependencies"),
@@ -98,6 +102,43 @@ def test_prose_that_begins_like_another_format(read, text):
 def test_what_cannot_be_read_is_refused_with_its_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_foreign_name_is_no_garbled_umlaut(read):
+    assert texts(read("Hašek kam.\n\nSchön.", encoding="cp1252")) == ["Hašek kam .", "Schön ."]
+
+
+@pytest.mark.parametrize(
+    ("token", "between", "sentence"),
+    [
+        ("{0}\t{1}", "\n", "{}\n\n"),
+        ("{0}\t{1}", "\r\n", "{}\r\n"),
+        ("{0} {1}", "\n", "{}\n\n\n"),
+        ("{0}\t{1}\t<unknown>", "\n", "<p>\n{}\n</p>\n"),
+        ("{0}\t{1}", "\n", '<s id="x">\n{}\n</s>\n'),
+        ("{0}\t{1}", "\n", "Wort\tTag\n{}\n\n"),
+        ("{0}/{1}", " ", "{}\n"),
+        ("{0}_{1}", " ", "{} "),
+    ],
+)
+def test_a_taggers_output_keeps_its_words_and_tags(read, token, between, sentence):
+    sentences = [
+        "1990/CARD kam/VVFIN Müller/NE ./$.",
+        '"/$( Geh/VVIMP !/$. "/$( ,/$, rief/VVFIN er/PPER ./$.',
+        '"/$( Nr./NN #/XY 1/2/CARD ?/$. "/$(',
+        "Ja/PTKANT",
+    ]
+    tokens = [[word.rsplit("/", 1) for word in text.split()] for text in sentences]
+    written = (between.join(token.format(*word) for word in words) for words in tokens)
+    givens = read("".join(map(sentence.format, written)))
+    assert [[[t.form, t.tag] for t in given.tokens] for given in givens] == tokens
+    assert [given.id for given in givens] == ["s1", "s2", "s3", "s4"]
+    assert {t.lemma for given in givens for t in given.tokens} == {None}
+
+
+def test_a_taggers_lemmas_and_sentence_boundaries_are_kept(read):
+    first, second = read("Ja\tPTKANT\tja\n!\t$.\t!\nKomm\tVVIMP\tkommen\n\n3\tCARD\t@card@\n")
+    assert [t.lemma for t in (*first.tokens, *second.tokens)] == ["ja", "!", "kommen", None]
 
 
 def test_ud_far_down_in_a_file_is_refused_too(read):
