@@ -1,6 +1,6 @@
 """Files of trees and files of CoNLL, read alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -62,11 +62,8 @@ def read_texts(files: Sequence[InputFile], progress: Progress) -> Iterator[Token
         if isinstance(run, ConllFile):
             yield from conll_words(run, progress)
         else:
-            yield from record_texts(all_records(run, progress, "Reading trees"))
-
-
-def record_texts(records: Iterable[Record]) -> Iterator[TokenTable]:
-    return chain.from_iterable(map_batches(_tree_texts, batched(records)))
+            batches = batched(all_records(run, progress, "Reading trees"))
+            yield from chain.from_iterable(map_batches(_tree_texts, batches))
 
 
 def runs(files: Sequence[InputFile]) -> Iterator[ConllFile | list[TreeFile]]:

@@ -15,6 +15,11 @@ _ROMAN_NUMBER = re.compile(r"[IVXLCDM]+\.?")
 _LONGEST_ACRONYM = 4
 _LIKELY_ACRONYM = re.compile(r"[A-Z]{2,3}-?|[^AEIOUÄÖÜ]+")
 _ENDINGS = (4, 3, 2)
+# No German word is spelled so: a formula, no vowel, or a last consonant that nobody can say.
+_NO_WORD = re.compile(
+    r"\w*[A-Z]\d\w*|[B-DF-HJ-NP-TV-XZ]{2,}|[A-Z]*(?:[BCDFKPSTVXZ][MNRW]|[B-DF-HJ-NP-TV-XZ]J)"
+)
+_TAGS_OF_ACRONYMS = ("NN", "TRUNC", "ADJA", "ADJD", "CARD")
 
 
 def is_all_capitals(form: str) -> bool:
@@ -43,6 +48,8 @@ class Capitals:
         others = [form.title()] if tag == "NN" and form.title() != best else []
         if tag == "NN" and form in self._reference and best not in self._reference:
             return Spelling(form, (best, *others))  # the rule would make a known form unknown
+        if tag in _TAGS_OF_ACRONYMS and (spared := self._sparing_acronyms(form, best)):
+            return spared
         if tag in ("NN", "TRUNC") and _may_be_acronym(text, index):
             if best not in self._reference and _LIKELY_ACRONYM.fullmatch(text.forms[index]):
                 return Spelling(form, (best, *others))
@@ -59,8 +66,19 @@ class Capitals:
         both = (capitalised(form.lower()), form.lower())
         guesses = both if self._ends_like_a_noun(form.casefold()) else both[::-1]
         if self._reference and _among_capitals(text, index):
-            return Spelling(guesses[0], (guesses[1], form))
+            spared = self._sparing_acronyms(form, guesses[0])
+            return spared or Spelling(guesses[0], (guesses[1], form))
         return Spelling(form, guesses)  # alone in ordinary text, it is mostly an acronym
+
+    def _sparing_acronyms(self, form: str, usual: str) -> Spelling | None:
+        """CO2 and ISBN keep their capitals, also in CO2-Ausstoß. `usual` would lower them."""
+        parts = form.split("-")
+        if usual in self._reference or not any(map(_NO_WORD.fullmatch, parts)):
+            return None
+        lowered = str.lower if usual.islower() else str.capitalize
+        return Spelling(
+            "-".join(p if _NO_WORD.fullmatch(p) else lowered(p) for p in parts), (usual,)
+        )
 
     def _ends_like_a_noun(self, word: str) -> bool:
         balances = (self._capitals_by_ending[word[-length:]] for length in _ENDINGS)

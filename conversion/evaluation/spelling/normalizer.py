@@ -1,6 +1,6 @@
 """The three normalisations together, with the user's decisions on doubtful forms."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -113,6 +113,9 @@ class Normalizer:
             lacking = (group for group in self._in_use if not has_letter(given, group))
             self._last = text, {group for group in lacking if has_letter(restored, group)}
         return self._last[1]
+
+
+NormalizerFor = Callable[[Mapping[str, int]], Normalizer]  # takes `own`
 
 
 def changed_forms(text: TokenTable, changes: list[Respelling]) -> list[str]:

@@ -1,16 +1,19 @@
 """Trees with normalised forms, and all else as it was."""
 
+import pickle
+from collections import Counter
 from collections.abc import Iterator
-from itertools import tee
+from tempfile import TemporaryFile
 from typing import IO
 
 from msgspec.structs import replace
 
-from conversion.evaluation.inputs import record_texts
-from conversion.evaluation.spelling.normalizer import Normalizer, Respelling
+from conversion.evaluation.inputs import read_texts
+from conversion.evaluation.spelling.normalizer import Normalizer, NormalizerFor, Respelling
 from conversion.evaluation.spelling.summary import Summary
 from conversion.formats.brackets import DISCBRACKET, PENN
 from conversion.formats.brackets.writer import patch_forms
+from conversion.formats.conll.table import TokenTable
 from conversion.formats.reading import TreeFile, all_records, read_record
 from conversion.formats.writing import Entry, describe_losses, write_trees
 from conversion.progress import Progress
@@ -18,29 +21,40 @@ from conversion.trees.sentence import Sentence
 
 
 def normalize_trees(
-    file: TreeFile, normalizer: Normalizer, out: IO[bytes], progress: Progress
+    file: TreeFile, normalizer_for: NormalizerFor, out: IO[bytes], progress: Progress
 ) -> Summary:
+    """Reading trees takes the most time, so their words wait in a temporary file once counted."""
     summary = Summary()
 
-    def entries() -> Iterator[Entry]:
-        records, to_read = tee(all_records([file], progress, "Normalising"))
-        for record, text in zip(records, record_texts(to_read), strict=True):
+    def entries(normalizer: Normalizer, spool: IO[bytes]) -> Iterator[Entry]:
+        for record in all_records([file], progress, "Normalising"):
+            text = TokenTable(*pickle.load(spool))
             changes = normalizer.changes(text)
             summary.add(text, changes)
             edited = respelled(read_record(record), changes) if changes else None
             yield Entry(0, record, edited, checked=True)
 
+    with TemporaryFile() as spool:
+        own = Counter[str]()
+        for text in read_texts([file], progress):
+            own.update(text.forms)
+            pickle.dump((text.id, text.columns), spool)
+        spool.seek(0)
+        _write(file, entries(normalizer_for(own), spool), out, progress)
+    return summary
+
+
+def _write(file: TreeFile, entries: Iterator[Entry], out: IO[bytes], progress: Progress) -> None:
     if file.format in (PENN, DISCBRACKET):  # their writer would lay a changed tree out anew
-        for entry in entries():
+        for entry in entries:
             record = entry.record
             text = patch_forms(record, entry.edited) if entry.edited else record.text
             out.write((record.lead + text).encode())
         out.write(file.trailer.encode())
     else:
-        losses = write_trees([file], entries(), file.format.name, file.name, out)
+        losses = write_trees([file], entries, file.format.name, file.name, out)
         for loss in describe_losses(losses, file.format.name):
             progress.note(loss)
-    return summary
 
 
 def respelled(sentence: Sentence, changes: list[Respelling]) -> Sentence:

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,17 +50,17 @@ class Command(BaseTreebrowserCommand):
         reference = form_counts(read_texts(reference_files or [], progress))
         decided = find_sources([options["decisions"]]) if options["decisions"] else []
         decisions = read_decisions(decided, encoding)
-        own = form_counts(read_texts([file] if "umlauts" in kinds else [], progress))
-        normalizer = Normalizer(kinds, own, reference, decisions)
+        normalizer_for = partial(Normalizer, kinds, reference=reference, decisions=decisions)
         with ExitStack() as outputs:
             out = outputs.enter_context(atomic_output(options["output"]))
             listing = options["doubtful"] and outputs.enter_context(
                 atomic_output(options["doubtful"])
             )
             if isinstance(file, ConllFile):
-                summary = normalize_conll(file, normalizer, out, progress)
+                own = form_counts(read_texts([file] if "umlauts" in kinds else [], progress))
+                summary = normalize_conll(file, normalizer_for(own), out, progress)
             else:
-                summary = normalize_trees(file, normalizer, out, progress)
+                summary = normalize_trees(file, normalizer_for, out, progress)
             if listing:
                 listing.write(doubts_file(summary, decisions).encode())
         for kind in kinds:

@@ -72,7 +72,7 @@ def test_tree_files_keep_all_but_their_forms(cli, write, tmp_path, frame):
 def test_other_tools_files_are_kept_byte_for_byte_where_nothing_changes(shared):
     for path in sorted((shared / "formats").iterdir()):
         (file,), out = open_path(path, None, SILENT), io.BytesIO()
-        summary = normalize_trees(file, Normalizer([], {}, {}, {}), out, SILENT)
+        summary = normalize_trees(file, lambda own: Normalizer([], own, {}, {}), out, SILENT)
         assert (out.getvalue(), summary.changes) == (path.read_bytes(), {}), path.name
 
 

@@ -156,6 +156,16 @@ def test_a_likely_acronym_is_doubtful():
     assert options("die/ART NATO/NN tagt/VVFIN", "caps", reference="NATO") == [("NATO", "Nato")]
 
 
+def test_formulas_and_what_nobody_can_pronounce_keep_their_capitals():
+    words = "DIE/ART ISBN/NN DVD/NN CO2/NN MP3-SPIELER/NN CO2-FREIE/ADJA 20-JÄHRIGE/ADJA NR./NN"
+    expected = "Die ISBN DVD CO2 MP3-Spieler CO2-freie 20-jährige Nr."
+    assert normalized(words, "caps") == expected
+    assert normalized("DIE ISBN UND CO2", "caps", reference="die und") == "Die ISBN und CO2"
+    assert options("mit/APPR ISBN/NN", "caps") == [("ISBN", "Isbn")]
+    ordinary = "STERN HALM RUHM JAHR HERBST MYTHOS RHYTHMUS STEUERN ALARM"
+    assert normalized("/NN ".join([*ordinary.split(), ""]), "caps") == ordinary.title()
+
+
 def test_capitals_by_the_reference_where_there_are_no_tags():
     reference = "Die Die die Straße der SPD Zeitung"
     assert normalized("DIE STRASSE DER SPD DIE WARNUNG", "caps", reference=reference) == (
