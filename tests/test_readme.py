@@ -26,12 +26,21 @@ def test_the_examples(tmp_path):
         assert done.stdout + without_progress == expected, command
 
 
-def test_links_lead_to_files():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    targets = [
-        page.parent / link
+def test_links_lead_to_files_and_headings():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    links = [
+        (page.parent / file if file else page, anchor)
         for page in pages
-        for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text("utf-8"))
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?(.*?)\)", page.read_text("utf-8"))
     ]
-    assert targets
-    assert [target for target in targets if not target.exists()] == []
+    assert links
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [
+        (page, anchor) for page, anchor in links if anchor and anchor not in anchors(page)
+    ] == []
+
+
+def anchors(page):
+    """As GitHub makes them of headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
