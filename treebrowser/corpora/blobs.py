@@ -7,6 +7,7 @@ from typing import IO
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from conversion.parallel import map_threads
 from conversion.progress import SILENT, Progress
 from treebrowser.corpora.models import Blob, BlobPart, Corpus
 from treebrowser.jobs.publishing import drafting, publish
@@ -19,11 +20,15 @@ def store(corpus: Corpus, content: bytes | IO[bytes], progress: Progress = SILEN
     stream = io.BytesIO(content) if isinstance(content, bytes) else content
     stream.seek(0)
     digest = hashlib.sha256()
+
+    def next_part() -> bytes:
+        digest.update(part := stream.read(_PART_BYTES))
+        return part
+
     with drafting(Blob(corpus=corpus)) as blob:
-        while part := stream.read(_PART_BYTES):
-            digest.update(part)
-            blob.parts.create(data=zlib.compress(part, level=3))
-            progress.advance(len(part))
+        for size, compressed in map_threads(_compressed, iter(next_part, b"")):
+            blob.parts.create(data=compressed)
+            progress.advance(size)
         publish(blob, size=stream.tell(), checksum=digest.hexdigest())
     return blob
 
@@ -50,3 +55,7 @@ def unused() -> QuerySet[Blob]:
             users = link.related_model._base_manager  # type: ignore[union-attr]
             blobs = blobs.exclude(Exists(users.filter(**{link.remote_field.name: OuterRef("pk")})))  # type: ignore[union-attr]
     return blobs
+
+
+def _compressed(part: bytes) -> tuple[int, bytes]:
+    return len(part), zlib.compress(part, level=1)

@@ -8,8 +8,9 @@ import msgspec
 from conversion.converter import Dependencies, Failure
 from conversion.corrections.excerpts import Excerpt
 from conversion.corrections.merging import Conflict
+from conversion.formats import DEPENDENCY_FORMATS
 from conversion.formats.base import Record
-from conversion.formats.conll.dialects import UD, Written
+from conversion.formats.conll.dialects import TigerFormat
 from conversion.formats.reading import read_record
 from conversion.schemes.rules import RuleSet
 from conversion.trees.identity import Identity
@@ -107,5 +108,20 @@ def convert_stored(rules: RuleSet, rows: list[StoredTree]) -> list[NewAttempt]:
     return [NewAttempt(*row[:3], result_of(decode_tree(row.document), rules)) for row in rows]
 
 
-def write_ud(rules: RuleSet, trees: list[bytes]) -> list[Written]:
-    return [UD.convert(decode_tree(tree), rules) for tree in trees]
+def write_dependencies(
+    rules: RuleSet, formats: list[str], sentences: list[tuple[bytes, bytes]]
+) -> list[tuple[list[str], str]]:
+    """For each tree and its arcs: its text in each format, and the title of a failure for UD."""
+    results = []
+    for document, dependencies in sentences:
+        tree, arcs = decode_tree(document), decode_dependencies(dependencies)
+        texts, failure = [], ""
+        for to in map(DEPENDENCY_FORMATS.__getitem__, formats):
+            if isinstance(to, TigerFormat):
+                texts.append(to.write(tree, arcs, rules.scheme))
+            else:
+                text, failures = to.convert(tree, rules)
+                texts.append(text)
+                failure = failures[0].title if failures else ""
+        results.append((texts, failure))
+    return results

@@ -12,6 +12,12 @@ NOT_APPROVED = "edited, and not approved"
 NOT_ACCEPTED = "proposed, and not accepted"
 
 
+class LeftOut(NamedTuple):
+    key: int
+    name: str
+    reason: str
+
+
 class Choice(NamedTuple):
     reviewed_only: bool = False  # only untouched and approved sentences
     with_proposed: bool = False
@@ -28,8 +34,11 @@ class Choice(NamedTuple):
         parsed = unreviewed(corpus).filter(certainty__isnull=False)
         return corpus.sentences().filter(Q(pk__in=corpus.proposed_sentences()) | Q(pk__in=parsed))
 
-    def withheld_keys(self, corpus: Corpus) -> set[int]:
-        return set(self.withheld(corpus).values_list("pk", flat=True))
+    def withheld_with_reasons(self, corpus: Corpus) -> list[LeftOut]:
+        return [
+            LeftOut(key, name, NOT_ACCEPTED if proposed else NOT_APPROVED)
+            for key, name, proposed in self.withheld(corpus).values_list("pk", "name", "proposed")
+        ]
 
     def as_imported(self, corpus: Corpus) -> QuerySet[StoredSentence]:
         """The sentences that tree formats hold without their edits."""

@@ -18,6 +18,7 @@ from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.exchange.choosing import Choice
 
 _APPROVED = StoredSentence.Verdict.APPROVED
+_EDITED_WORTH_MORE_CORES = 500  # sentences; the others are only copied
 
 
 class StoredFile(NamedTuple):
@@ -69,7 +70,10 @@ class TreeExport(NamedTuple):
         entries = islice(_headers_first(self._entries(indexes, withheld, respell)), limit)
         if per_file:
             return write_archive(files, entries, to, out)
-        return write_trees(files, entries, to, self.corpus.name, out)
+        is_copy = not respell and all(file.format.name == to for file in files)
+        edited = self.corpus.sentences().filter(edited=True)
+        on_all_cores = not is_copy or edited[_EDITED_WORTH_MORE_CORES:].exists()
+        return write_trees(files, entries, to, self.corpus.name, out, on_all_cores=on_all_cores)
 
     def _entries(
         self,

@@ -1,7 +1,5 @@
 """Proposing trees for an upload, and anew for the sentences that nobody has touched."""
 
-import marshal
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from pathlib import Path, PurePosixPath
@@ -31,6 +29,7 @@ from treebrowser.corpora.models import Action, Corpus, StoredSentence
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.steps import Step
 from treebrowser.editor.models import Claim
+from treebrowser.exchange.spooling import spooled
 from treebrowser.jobs.publishing import vouch
 from treebrowser.review.models import Note
 
@@ -83,16 +82,11 @@ class Proposer(NamedTuple):
     def propose_anew(self, corpus: Corpus, author: User | None) -> int:
         """Returns how many trees changed. People may go on working meanwhile."""
         self.progress.start("Proposing trees", total := untouched(corpus).count())
-        with tempfile.TemporaryFile() as spool:  # so that cancelling leaves all trees as they were
-            batches = 0
-            for batch in batched(self._new_trees(corpus), _WRITTEN_AT_ONCE):
-                marshal.dump(dict(batch), spool)
-                batches += 1
+        changed = 0
+        with spooled(self._new_trees(corpus)) as new:  # so that cancelling changes no tree
             vouch(irrevocably=True)
             self.progress.start("Storing", total)
-            spool.seek(0)
-            changed = 0
-            for trees in (marshal.load(spool) for _ in range(batches)):
+            for trees in map(dict, batched(new, _WRITTEN_AT_ONCE)):
                 wait_until_whole(corpus, self.progress)
                 changed += _write_if_untouched(corpus, trees, author)
                 self.progress.advance(len(trees))

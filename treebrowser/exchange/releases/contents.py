@@ -45,7 +45,8 @@ def write_contents(
     )
     originals = choice.as_imported(corpus).values_list("pk", "original_document")
     imported = {key: digest(tree) for key, tree in originals.iterator() if tree}
-    withheld, uncut = choice.withheld_keys(corpus), choice.uncut(corpus)
+    withheld = set(choice.withheld(corpus).values_list("pk", flat=True))
+    uncut = choice.uncut(corpus)
     columns = "pk", "name", "version", "tree_document", "attempts__dependencies"
     progress.start("Listing the sentences", corpus.sentence_count())
     for key, name, version, tree, arcs in rows.values_list(*columns).iterator():

@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import IO
 
@@ -10,15 +11,19 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from conversion.errors import InputError
+from conversion.formats import DEPENDENCY_FORMATS
 from conversion.progress import Notes, Progress
 from treebrowser.corpora.change_sets.applying import whole
 from treebrowser.corpora.models import Corpus
-from treebrowser.exchange.choosing import Choice
-from treebrowser.exchange.exporting import (
+from treebrowser.exchange.choosing import Choice, LeftOut
+from treebrowser.exchange.dependency_exports import (
     FAILS_FOR_UD,
+    DependencyExport,
+    converted_sentences,
+)
+from treebrowser.exchange.exporting import (
     FORMATS,
     ExportOptions,
-    LeftOut,
     export,
     formats_of,
 )
@@ -26,10 +31,12 @@ from treebrowser.exchange.models import Release
 from treebrowser.exchange.releases import storage
 from treebrowser.exchange.releases.contents import write_contents
 from treebrowser.exchange.releases.manifest import Export, Manifest, Omission, describe
+from treebrowser.exchange.spooling import spooled
 from treebrowser.jobs.publishing import drafting, publish
 from treebrowser.ui.downloads import safe_file_name
 
 MAX_NAME_LENGTH = 60
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def checked_release_name(corpus: Corpus, name: str) -> str:
@@ -60,11 +67,12 @@ def make_release(
         contents = stack.enter_context(tempfile.TemporaryFile())
         with whole(corpus, progress):
             manifest = describe(corpus, name, timezone.now(), choice)
-            left_out, of_ud = _export_all(corpus, outputs, choice)
-            reasons = {sentence.key: sentence.reason for sentence in left_out}
+            left_out = _export_all(corpus, outputs, choice, progress)
+            reasons = {s.key: s.reason for s in left_out if not s.reason.startswith(FAILS_FOR_UD)}
             write_contents(corpus, reasons, contents, choice, progress)
-        manifest.left_out = [Omission(sentence.name, sentence.reason) for sentence in left_out]
-        manifest.also_left_out_of_ud = [Omission(each.name, each.reason) for each in of_ud]
+        for key, sentence, reason in left_out:
+            listed = manifest.left_out if key in reasons else manifest.also_left_out_of_ud
+            listed.append(Omission(sentence, reason))
         release = stack.enter_context(drafting(_row_for(corpus, manifest, author)))
         storage.store(release, storage.CONTENTS, "the list of sentences", contents, progress)
         _store(release, manifest, outputs, progress)
@@ -75,12 +83,15 @@ def make_release(
         return release
 
 
-class _Output(Notes):
+class _Output(Progress):
     """One export as it is written. What it notes of losses goes into the manifest."""
 
     def __init__(self, title: str, content: IO[bytes], progress: Progress) -> None:
-        super().__init__()
         self._title, self.content, self._progress = title, content, progress
+        self.losses = Notes()
+
+    def note(self, message: str) -> None:
+        self.losses.note(message)
 
     def start(self, step: str, total: float | None = None) -> None:
         self._progress.start(f"{step}: {self._title}", total)
@@ -90,17 +101,24 @@ class _Output(Notes):
 
 
 def _export_all(
-    corpus: Corpus, outputs: dict[str, _Output], choice: Choice
-) -> tuple[list[LeftOut], list[LeftOut]]:
-    """Returns what all the dependency formats leave out, and what only UD does."""
-    left_out: list[LeftOut] = []
-    of_ud: list[LeftOut] = []
-    for to, output in outputs.items():
-        options = ExportOptions(to, choice.reviewed_only, with_proposed=choice.with_proposed)
-        exported = export(corpus, options, output.content, output)
-        left_out = left_out or exported.left_out
-        of_ud += [each for each in exported.left_out if each.reason.startswith(FAILS_FOR_UD)]
-    return left_out, of_ud
+    corpus: Corpus, outputs: dict[str, _Output], choice: Choice, progress: Progress
+) -> list[LeftOut]:
+    """Returns what the dependency formats leave out.
+
+    They are written in one pass by another thread, so that no core idles while this one reads the
+    trees. That thread cannot see this one's snapshot, so its sentences wait in a file. After an
+    error the file closes, which ends the thread.
+    """
+    of_arcs = {to: (o.content, o.losses) for to, o in outputs.items() if to in DEPENDENCY_FORMATS}
+    with ThreadPoolExecutor(1) as thread, spooled(converted_sentences(corpus, choice)) as sentences:
+        dependencies = thread.submit(DependencyExport.of(corpus).write, sentences, of_arcs)
+        for to in (to for to in outputs if to not in of_arcs):
+            options = ExportOptions(to, choice.reviewed_only, with_proposed=choice.with_proposed)
+            export(corpus, options, outputs[to].content, outputs[to])
+        progress.start("Exporting: dependencies")
+        while wait([dependencies], _SECONDS_BETWEEN_LOOKS).not_done:
+            progress.advance(0)
+        return dependencies.result()
 
 
 def _store(
@@ -113,7 +131,7 @@ def _store(
             name = f"{stem}.{to}{FORMATS[to].extension}"
         file = storage.store(release, to, name, output.content, progress)
         manifest.exports.append(
-            Export(to, name, file.content.size, file.content.checksum, output.notes)
+            Export(to, name, file.content.size, file.content.checksum, output.losses.notes)
         )
     content = io.BytesIO(manifest.as_json())
     storage.store(release, storage.MANIFEST, f"{stem}.manifest.json", content, progress)

@@ -21,7 +21,7 @@ from treebrowser.corpora.access import Request, corpus_view
 from treebrowser.corpora.change_sets.applying import refuse_if_held
 from treebrowser.corpora.jobs import job_for_page
 from treebrowser.corpora.models import Corpus, Role, StoredSentence
-from treebrowser.exchange import exporting
+from treebrowser.exchange import dependency_exports, exporting
 from treebrowser.exchange.forms import offer_proposed
 from treebrowser.exchange.jobs import FIND_UD_FAILURES
 from treebrowser.exchange.ud_failures import Titles, ud_failures
@@ -151,7 +151,7 @@ def _preview(
     options: exporting.ExportOptions,
     failing_for_ud: Titles,
 ) -> HttpResponse:
-    always = exporting.left_out(corpus, options.choice)
+    always = dependency_exports.left_out(corpus, options.choice)
     left_out = Q(pk__in=always) | Q(pk__in=list(failing_for_ud))
     listed = StoredSentence.objects.filter(left_out).prefetch_related(
         Prefetch("failures", corpus.head_rule_failures())

@@ -16,6 +16,7 @@ from treebrowser.corpora.models import Corpus, Role
 from treebrowser.corpora.pictures import Side, before_and_after
 from treebrowser.exchange import exporting
 from treebrowser.exchange.choosing import NOT_ACCEPTED, Choice
+from treebrowser.exchange.dependency_exports import left_out
 from treebrowser.exchange.forms import ReleaseForm
 from treebrowser.exchange.models import Release
 from treebrowser.exchange.releases import comparing, storage
@@ -38,8 +39,8 @@ def releases(request: Request, corpus: Corpus) -> HttpResponse:
     context = {
         "form": form,
         "releases": corpus.releases.select_related("author"),
-        "left_out": exporting.left_out(corpus, Choice(with_proposed=True)).count,
-        "left_out_if_reviewed_only": exporting.left_out(corpus, reviewed).count,
+        "left_out": left_out(corpus, Choice(with_proposed=True)).count,
+        "left_out_if_reviewed_only": left_out(corpus, reviewed).count,
         "unapproved": Choice(reviewed_only=True).as_imported(corpus).count,
         "proposed": corpus.proposed_sentences().count,
     }

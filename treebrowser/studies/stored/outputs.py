@@ -25,8 +25,8 @@ from treebrowser.corpora.derived import InDatabase
 from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.corpora.reading import stored_trees
 from treebrowser.corpora.revisions import Kind
-from treebrowser.exchange.choosing import Choice
-from treebrowser.exchange.exporting import LeftOut, converted_sentences
+from treebrowser.exchange.choosing import Choice, LeftOut
+from treebrowser.exchange.dependency_exports import converted_sentences
 from treebrowser.studies.models import ParserOutput
 from treebrowser.studies.stored.parses import stored_parses
 

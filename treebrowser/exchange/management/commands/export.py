@@ -9,7 +9,8 @@ from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.corpora.models import Corpus
-from treebrowser.exchange.exporting import CORRECTIONS, FAILS, FORMATS, ExportOptions, export
+from treebrowser.exchange.dependency_exports import FAILS
+from treebrowser.exchange.exporting import CORRECTIONS, FORMATS, ExportOptions, export
 from treebrowser.exchange.releases.exporting import export_release, release_named
 
 
