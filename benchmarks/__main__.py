@@ -10,6 +10,7 @@ from pathlib import Path
 TOPICS = [
     "commands",
     "exchange",
+    "uploads",
     "editor",
     "focus",
     "proposals",

@@ -6,8 +6,8 @@ from treebrowser.corpora.models import Corpus
 
 _TARGETS = {
     "convert": "3 yardsticks; 150 MB",
-    "import": "7 yardsticks; 300 MB",
-    "export": "2 yardsticks",
+    "import": "3.5 yardsticks; 300 MB",
+    "export": "1 yardstick",
 }
 
 

@@ -21,7 +21,7 @@ def run(bench: Bench) -> None:
     parts = BlobPart.objects.filter(blob__in=old.files.values("content"))
     stored = parts.aggregate(size=Sum(Length("data")))["size"] / 1e6
     measured = f"{bench.in_yardsticks(usage)}; stores {stored:.0f} MB"
-    bench.report("`release`, all formats", bench.size, measured)
+    bench.report("`release`, all formats", bench.size, measured, "8 yardsticks")
 
     sentences = list(corpus.sentences().order_by("?")[:_EDITED_BETWEEN_RELEASES])
     lemmas = [SetLemma(s.tree.tokens[0].id, f"version{s.version + 1}") for s in sentences]

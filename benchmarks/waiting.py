@@ -16,7 +16,7 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.bench import Bench, seconds
-from benchmarks.web import Web, serving
+from benchmarks.web import Web, finished, serving
 from treebrowser.corpora.jobs import APPLY, PLAN_UNDO
 from treebrowser.corpora.models import Corpus, Role
 from treebrowser.jobs import queue
@@ -53,6 +53,10 @@ def run(bench: Bench) -> None:
                 bench.command, "correct", corpus.name, facts
             ),
             "Undoing them": partial(_undo, web, corpus),
+            "Importing another corpus": partial(
+                bench.imported, bench.file(), f"new-{uuid4()}", bench.rules
+            ),
+            "`release`": partial(bench.command, "release", corpus.name, "1"),
             "Eight downloads by one viewer": partial(_at_once, web, viewer, download),
             "Eight slow searches by one viewer": partial(_at_once, web, viewer, search),
         }
@@ -116,9 +120,9 @@ def _editing(corpus: Corpus) -> Callable[[Web], float]:
 def _undo(web: Web, corpus: Corpus) -> None:
     """As its page has it done."""
     last = corpus.change_sets.latest("pk")
-    _finished(queue.enqueue(PLAN_UNDO, "Planning", web.user, corpus, key=last.pk))
+    finished(queue.enqueue(PLAN_UNDO, "Planning", web.user, corpus, key=last.pk))
     undoing = last.undoings.get()
-    _finished(queue.enqueue(APPLY, "Undoing", web.user, corpus, key=undoing.pk, seen=None))
+    finished(queue.enqueue(APPLY, "Undoing", web.user, corpus, key=undoing.pk, seen=None))
 
 
 def _at_once(web: Web, user: User, path: str) -> None:
@@ -137,18 +141,8 @@ def _upload_beside_long_jobs(bench: Bench, web: Web, corpus: Corpus) -> float:
     time.sleep(5)
     start = time.perf_counter()
     job = Job(kind="inspect", title="Reading", author=web.user, arguments={"encoding": ""})
-    _finished(
-        queue_with_uploads(job, [SimpleUploadedFile("a.xml", bench.file(1_000).read_bytes())])
-    )
+    finished(queue_with_uploads(job, [SimpleUploadedFile("a.xml", bench.file(1_000).read_bytes())]))
     taken = time.perf_counter() - start
     for audit in audits:
         queue.cancel(audit)
     return taken
-
-
-def _finished(job: Job) -> None:
-    while job.active:
-        time.sleep(0.1)
-        job.refresh_from_db()
-    if job.state != Job.State.DONE:
-        raise RuntimeError(f"{job} has not succeeded: {job.error}")

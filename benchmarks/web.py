@@ -9,10 +9,13 @@ from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.bench import PROGRAMS, p95
+from treebrowser.jobs.models import Job
 
 _CSRF_SECRET = "b" * 32
+_JSON = "application/json"
 
 
 class Web:
@@ -30,18 +33,34 @@ class Web:
             raise RuntimeError(f"{path} answered {status}")
         return seconds
 
-    def answer(self, path: str, body: bytes | None = None) -> tuple[float, int]:
+    def answer(self, path: str, body: bytes | None = None, kind: str = _JSON) -> tuple[float, int]:
         """Seconds from sending it to the answer's last byte, and the status. A body is POSTed."""
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        headers = {"Cookie": cookie, "X-CSRFToken": _CSRF_SECRET}
+        headers = {"Cookie": cookie, "X-CSRFToken": _CSRF_SECRET, "Content-Type": kind}
         start = time.perf_counter()
         self._connection.request("GET" if body is None else "POST", path, body, headers)
         response = self._connection.getresponse()
         response.read()
         return time.perf_counter() - start, response.status
 
+    def run_job(self, path: str, **fields: object) -> Job:
+        """Sends a form that starts a job, and waits for that to end."""
+        _, status = self.answer(path, encode_multipart(BOUNDARY, fields), MULTIPART_CONTENT)
+        if status != 302:
+            raise RuntimeError(f"{path} refused the form, with {status}")
+        return finished(Job.objects.filter(author=self.user).latest("created"))
+
     def p95(self, path: str, times: int = 30) -> str:
         return p95([self.request(path) for _ in range(times)])
+
+
+def finished(job: Job) -> Job:
+    while job.active:
+        time.sleep(0.1)
+        job.refresh_from_db()
+    if job.state != Job.State.DONE:
+        raise RuntimeError(f"{job} has not succeeded: {job.error}")
+    return job
 
 
 @contextmanager

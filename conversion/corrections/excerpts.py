@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from conversion.edits import fresh_id
+from conversion.formats import TREE_FORMATS
 from conversion.formats.base import Record, line_end
 from conversion.formats.reading import read_record
 from conversion.formats.writing import Entry
@@ -53,12 +54,16 @@ class Excerpt(Struct, frozen=True, dict=True):
 
     @property
     def record(self) -> Record:
-        """The text that an export starts from. What stood between its sentences goes before it."""
+        """The text that an export starts from. The comments of joined sentences go before it."""
         first, *others = self.records
         lead = first.lead
         if self.start:
             lead = found[0] if (found := _INDENT.search(lead)) else line_end(lead + first.text)
-        return replace(first, lead=lead + "".join(r.lead for r in others if r.lead.strip()))
+        for other in others:
+            lead += other.lead if other.lead.strip() else ""
+            comments = TREE_FORMATS[other.format].comments(other)
+            lead += "".join(comment + line_end(other.text) for comment in comments)
+        return replace(first, lead=lead)
 
     @property
     def original(self) -> Sentence:

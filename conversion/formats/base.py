@@ -94,6 +94,8 @@ class TreeFormat(Struct, frozen=True):
     # From the file's first bytes. None: the format does not declare one.
     declared_encoding: Callable[[bytes], str | None] = lambda head: None
     layer_references: Callable[[Record], set[str]] = lambda record: set()
+    # The comments within a record's text, as lines that may stand before a sentence.
+    comments: Callable[[Record], list[str]] = lambda record: []
     # The names of the files that the text around the sentences says are part of this one.
     external_files: Callable[[str], list[str]] = lambda text: []
     # The values that a file's header lists. Takes the first record's lead and context.

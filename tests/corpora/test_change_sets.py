@@ -108,6 +108,10 @@ class TestWhileItIsWritten:
             apply(proposed(corpus, {name: REPAIRS[name] for name in NAMES[:2]}), Dying())
         return Corpus.objects.get()
 
+    def test_verifying_its_corpus_finishes_it_first(self, installation, interrupted):
+        assert installation.output("verify", interrupted.name) == ""
+        assert interrupted.change_sets.get().state == "applied"
+
     def test_only_edits_of_its_unwritten_sentences_are_told_to_wait(
         self, interrupted, owner_client
     ):

@@ -39,6 +39,7 @@ from django.db import connection
 look, cursor = connection.introspection, connection.cursor()
 for table in sorted(look.table_names()):
     columns = look.get_table_description(cursor, table)
+    columns = columns[table.startswith("auth_") :]  # Django's own give some keys another width
     print(table, sorted((c.name, c.type_code, c.null_ok, c.default) for c in columns))
     print(sorted(str(sorted(c.items())) for c in look.get_constraints(cursor, table).values()))
 print(sorted(Permission.objects.values_list("codename", flat=True)))

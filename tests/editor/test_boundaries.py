@@ -119,12 +119,20 @@ def test_a_join_is_only_with_the_sentence_that_was_shown(corpus, post):
 
 
 @pytest.mark.parametrize(
-    ("comment", "reason"),
-    [(" %% sic", "That would remove the comments that s2 has in its file."), ("", None)],
+    ("text", "reason"),
+    [
+        (
+            "#BOS 1 0 0 0\nJa ITJ -- -- 0\n#EOS 1\n#BOS 2 3 9 1\nNa ITJ -- -- 0 %% sic\n#EOS 2\n",
+            None,
+        ),
+        (
+            "(VROOT (ITJ 0=Ja))\n(VROOT (ITJ 0=Na))\tsic\n",
+            "That would remove the comments that s2 has in its file.",
+        ),
+    ],
 )
-def test_a_join_asks_before_it_drops_comments(make_corpus, post, tmp_path, comment, reason):
-    text = "#BOS 1 0 0 0\nJa ITJ -- -- 0\n#EOS 1\n#BOS 2 3 9 1\nNa ITJ -- -- 0{}\n#EOS 2\n"
-    corpus = make_corpus(saved(tmp_path, text.format(comment)))
+def test_a_join_asks_only_where_it_cannot_keep_comments(make_corpus, post, tmp_path, text, reason):
+    corpus = make_corpus(saved(tmp_path, text))
     answer = post(stored(corpus, "s1"), {"op": "join-sentence", "value": "s2"})
     assert answer.json().get("reason") == reason
 

@@ -70,6 +70,23 @@ def test_both_parts_keep_the_manner_and_the_comments_of_an_export_file(
     assert exported(corpus, "export").decode() == expected
 
 
+def test_the_comments_of_a_joined_sentence_go_before_the_whole(make_corpus, exported, tmp_path):
+    source = EXPORT.replace("#BOS 8", "#BOS 8 %% a reply").replace("--  0", "--  0 %% or Jo")
+    corpus = make_corpus(saved(tmp_path, source))
+    join(stored(corpus, "s7"))
+    moved = "%% next\r\n%% a reply\r\n%% or Jo (Ja)\r\n#BOS 7 2 99 1 %% a heading\r\n"
+    assert moved in exported(corpus, "export").decode()
+
+    before, _, after = tiger_xml(*trees(BEGINNING, END)).rpartition("<terminals>")
+    source = f"{before}<!-- Ost? --><terminals>{after}"
+    corpus = make_corpus(saved(tmp_path, source, "trees.xml"), name="xml")
+    join(stored(corpus, "s1"))
+    comment, sentence = etree.fromstring(exported(corpus, "tigerxml")).find("body")
+    assert (comment.text, len(sentence.findall(".//t"))) == (" Ost? ", 7)
+    ask(stored(corpus, "s1"), action="undo")
+    assert exported(corpus, "tigerxml").decode() == source
+
+
 def test_other_layers_follow_their_nodes(make_corpus, exported, tmp_path):
     layer = '</graph><sem><target id="s2_f1"><fenode idref="s2_4"/></target></sem>'
     source = tiger_xml(tree(HEADING, "s2")).replace("</graph>", layer)

@@ -3,6 +3,7 @@
 from secrets import token_hex
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from conversion.edits import SetPos
@@ -120,6 +121,15 @@ def test_of_two_imports_under_one_name_the_later_is_refused(owner, large):
     with pytest.raises(InputError, match="already a corpus named 'same'"):
         import_corpus("same", TIGER, files(large), owner, Midway(overtake))
     assert (Corpus.with_drafts.count(), StoredSentence.objects.count()) == (1, 80)
+
+
+def test_an_upload_is_imported_once_though_two_tabs_ask(owner_client, run_jobs):
+    owner_client.post("/upload/", {"uploads": SimpleUploadedFile("demo.xml", DEMO.read_bytes())})
+    (inspected,) = run_jobs()
+    for name in "first", "second":
+        owner_client.post(inspected.result["url"], {"name": name, "rules": "tiger"})
+    errors = [job.error for job in run_jobs()]
+    assert errors == ["", "this upload has been imported already, or has expired"]
 
 
 def test_values_too_long_for_an_index_are_stored_or_refused_on_both_databases(make_corpus):

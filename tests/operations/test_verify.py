@@ -53,6 +53,7 @@ def corpus(make_corpus, owner):
         (LoggedEdit, {"op": "set-label"}, {"row": "other"}, "count version 1 wrongly"),
         (Revision, {}, {"failing_change": 0}, "the chart of failures"),
         (StoredFailure, {}, {"place": 1}, "differs from a fresh one"),
+        (Attempt, {}, {"place": 1}, "differs from a fresh one"),
     ],
 )
 def test_damage_is_found(corpus, model, rows, values, fault):

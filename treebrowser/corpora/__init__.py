@@ -1,1 +1,1 @@
-"""Stored corpora: models, import, export, jobs, and the one way to change a sentence."""
+"""Stored corpora: their sentences and log, and the one way to change them."""

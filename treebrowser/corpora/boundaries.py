@@ -60,11 +60,13 @@ def lost_by_split(sentence: StoredSentence, at: int) -> Iterator[str]:
 
 
 def lost_by_join(sentence: StoredSentence, following: StoredSentence) -> Iterator[str]:
-    """An export starts from the first one's text, and takes only the tree from the other."""
+    """An export starts from the first one's text, and takes the other's tree and comments."""
     if excerpt_in(following).start and len(excerpt_in(sentence).records) == 1:
         return  # both have the same text
     record, extras = following.record, Losses()
-    TREE_FORMATS[record.format].count_extras(record, extras)
+    tree_format = TREE_FORMATS[record.format]
+    tree_format.count_extras(record, extras)
+    extras["comments"] -= len(tree_format.comments(record))
     del extras[BOS_FIELDS]  # every sentence has them, and the first one's stay
     if layer_references(record):
         yield f"the other annotation layers of {following}"

@@ -21,10 +21,10 @@ from treebrowser.exchange.ud_failures import UDFailuresOf
 from treebrowser.exchange.update.planning import NewVersion
 from treebrowser.jobs.models import Job
 from treebrowser.jobs.queue import handler
-from treebrowser.jobs.uploads import uploaded_sources
+from treebrowser.jobs.uploads import earlier_upload, uploaded_sources
 
 FIND_UD_FAILURES = "ud-failures"
-_SENTENCES_TRIED = 5_000
+_SENTENCES_TRIED = 2_500
 
 
 @handler("inspect")
@@ -45,8 +45,7 @@ def inspect_upload(job: Job, progress: Progress) -> dict[str, Any]:
 
 @handler("import")
 def import_upload(job: Job, progress: Progress) -> dict[str, Any]:
-    """Takes the uploads of the job that inspected them."""
-    inspected = Job.objects.get(pk=job.arguments["inspected"])
+    inspected = earlier_upload(job)
     files, rules = _uploaded_files(inspected, progress), load_rules(job.arguments["rules"])
     rules = with_target(rules, job.arguments.get("target") or rules.target)
     corpus = import_corpus(job.arguments["name"], rules, files, job.author, progress)
@@ -74,9 +73,8 @@ def plan_uploaded_corrections(job: Job, progress: Progress) -> dict[str, Any]:
 
 @handler("plan-update")
 def plan_uploaded_update(job: Job, progress: Progress) -> dict[str, Any]:
-    change_set = NewVersion(corpus_of(job), _uploaded_files(job, progress), progress).propose(
-        job.author
-    )
+    update = NewVersion(corpus_of(job), _uploaded_files(job, progress), progress)
+    change_set = update.propose(job.author)
     shutil.rmtree(job.folder)
     return {"url": change_set.get_absolute_url()}
 

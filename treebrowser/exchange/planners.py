@@ -42,10 +42,8 @@ class Update(Planner):
             return proposals.propose_move(sentence, columns, rules)
         upstream = sentence.original
         if record := planned.get("record_document"):
-            upstream, columns["record_document"] = (
-                read_record(documents.decode_record(record)),
-                record,
-            )
+            columns["record_document"] = record
+            upstream = read_record(documents.decode_record(record))
         if "excerpt_document" in planned:
             columns["excerpt_document"] = excerpt = planned["excerpt_document"]
             upstream = documents.decode_excerpt(excerpt).original if excerpt else upstream

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Sum
 
 from treebrowser.corpora.models import Corpus, LoggedEdit, SourceFile
+from treebrowser.ui.templatetags.ui import counted
 
 
 def is_empty() -> bool:
@@ -14,10 +15,10 @@ def contents() -> str:
     sentences = SourceFile.objects.filter(corpus__published=True).aggregate(
         total=Sum("sentence_count", default=0)
     )["total"]
-    counts = [
-        (Corpus.objects.count(), "corpus", "corpora"),
-        (sentences, "sentence", "sentences"),
-        (LoggedEdit.objects.count(), "edit", "edits"),
-        (User.objects.count(), "account", "accounts"),
-    ]
-    return ", ".join(f"{n:,} {one if n == 1 else several}" for n, one, several in counts)
+    counts = {
+        "corpus,corpora": Corpus.objects.count(),
+        "sentence": sentences,
+        "edit": LoggedEdit.objects.count(),
+        "account": User.objects.count(),
+    }
+    return ", ".join(counted(number, noun) for noun, number in counts.items())

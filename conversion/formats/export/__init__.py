@@ -13,5 +13,6 @@ FORMAT = TreeFormat(
     sentence_id=reader.sentence_id,
     count_extras=reader.count_extras,
     writer=TreeWriter(writer.render, writer.patch, joining.ExportFrame),
+    comments=reader.comments,
     declared_values=tables.declared_values,
 )

@@ -100,9 +100,18 @@ def is_virtual_root(row: Row) -> bool:
 
 def count_extras(record: Record, losses: Losses) -> None:
     losses[BOS_FIELDS] += len(opening(record.text)[0]) > 2
-    if "%%" in record.text:
-        comments = (split_comment(f" {line}")[1] for line in LINE.findall(record.text))
-        losses["comments"] += sum(bool(without_notes(comment).strip()) for comment in comments)
+    losses["comments"] += len(comments(record))
+
+
+def comments(record: Record) -> list[str]:
+    """Each ends in the word or the phrase whose line it stood in."""
+    found = []
+    for line in LINE.findall(record.text) if "%%" in record.text else ():
+        columns, comment = split_comment(f" {line}")
+        if own := without_notes(comment).strip():
+            is_row = columns.strip() and not columns.lstrip().startswith(("#BOS", "#EOS"))
+            found.append(f"{own} ({columns.split()[0]})" if is_row else own)
+    return found
 
 
 def _overrides(noted: dict[str, str], words: list[str]) -> dict[str, str]:

@@ -30,6 +30,7 @@ FORMAT = TreeFormat(
         splitter.is_root,
     ),
     declared_encoding=splitter.declared_encoding,
+    comments=layers.comments,
     layer_references=layers.references,
     external_files=splitter.external_files,
     declared_values=declarations.declared_values,

@@ -66,6 +66,11 @@ def count_extras(record: Record, losses: Losses) -> None:
     losses["further graphs"] += max(len(sentence.findall("{*}graph")) - 1, 0)
 
 
+def comments(record: Record) -> list[str]:
+    found = sentence_element(record).iter(etree.Comment) if "<!--" in record.text else ()
+    return [f"<!--{comment.text}-->" for comment in found]
+
+
 def _mentions(sentence: Element, ids: Collection[str]) -> Iterator[tuple[Element, str, set[str]]]:
     for element in sentence.descendants():
         known = _KNOWN.get(element.name, {"id"})

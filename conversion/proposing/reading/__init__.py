@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, count, islice
 
 from msgspec.structs import replace
@@ -38,24 +39,25 @@ def read_givens(
     progress: Progress = SILENT,
 ) -> Iterator[Given]:
     """Sentences that have no id are numbered through all the files. `progress` only gets notes."""
-    numbers, stated = count(1), set[str]()
+    numbers = count(1)
+
+    @cache
+    def stated() -> set[str]:
+        """Later sentences' ids too, so this reads ahead."""
+        annotated = (_annotated(source, rules, encoding, SILENT) or () for source in sources)
+        return {given.id for given in chain.from_iterable(annotated)}
+
     for source in sources:
-        if file := _tree_file(source, encoding):
-            found = _trees(file, rules)
-        elif _is_table(source, encoding):
-            found = read_tables(ConllFile(source, encoding).sentences(), rules, progress)
-        elif is_tagged(source, encoding, rules.scheme):
-            found = read_tables(tagged_tables(source, encoding), rules, progress)
-        else:
-            found = (Given.of_words("", forms) for forms in read_text(source, encoding))
+        found = _annotated(source, rules, encoding, progress) or (
+            Given.of_words("", forms) for forms in read_text(source, encoding)
+        )
         given = None
         for given, number in zip(found, numbers, strict=False):
             if given.id:
-                stated.add(given.id)
                 yield given
             else:
                 names = (f"s{free}" for free in chain([number], numbers))
-                yield given.named(next(name for name in names if name not in stated))
+                yield given.named(next(name for name in names if name not in stated()))
         if given is None:
             raise InputError("the file has no sentences", source.name, 1)
 
@@ -67,6 +69,19 @@ def needs_proposing(source: Source, encoding: str | None = None) -> bool:
     sentences = list(map(read_record, islice(file.records(), _SENTENCES_THAT_SHOW_LABELS)))
     labels = {node.label for sentence in sentences for node in sentence.nodes() if node.parent}
     return labels == {NO_VALUE}
+
+
+def _annotated(
+    source: Source, rules: RuleSet, encoding: str | None, progress: Progress
+) -> Iterator[Given] | None:
+    """None for plain text."""
+    if file := _tree_file(source, encoding):
+        return _trees(file, rules)
+    if _is_table(source, encoding):
+        return read_tables(ConllFile(source, encoding).sentences(), rules, progress)
+    if is_tagged(source, encoding, rules.scheme):
+        return read_tables(tagged_tables(source, encoding), rules, progress)
+    return None
 
 
 def _tree_file(source: Source, encoding: str | None) -> TreeFile | None:

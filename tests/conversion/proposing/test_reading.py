@@ -191,6 +191,12 @@ def test_heads_that_only_fill_a_taggers_column_are_not_given(read):
     assert short.heads == (0, 1)
 
 
+def test_no_sentence_gets_the_id_that_a_later_one_has(read):
+    row = "1\tJa\t_\t_\tITJ\t_\t_\t_\t_\t_\n\n"
+    givens = read(f"{row}# sent_id = s1\n{row}{row}# sent_id = s4\n{row}")
+    assert [given.id for given in givens] == ["s2", "s1", "s5", "s4"]
+
+
 def test_ids_lemmas_and_morphology_are_kept(read):
     text = (
         "# sent_id = rede-7\n"

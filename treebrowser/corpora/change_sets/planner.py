@@ -109,7 +109,7 @@ class Planner:
 
     def _reversals(self, undoing: "Planner", progress: Progress) -> Iterator[Proposal]:
         assert isinstance(undoing, Undo)
-        written = self.change_set.proposals.exclude(effect=Effect.SKIPPED)
+        written = self.change_set.with_effect()
         progress.start("Looking at the sentences", written.count())
         last = 0
         while some := list(written.filter(pk__gt=last).select_related("sentence")[:BATCH_SIZE]):
@@ -158,8 +158,8 @@ class Undo(Planner):
             sentence=sentence, kind=Action.Kind.RECUT
         ):
             raise OutdatedError(f"{sentence}, which was split or joined, has changed since.")
-        written = self.change_set.undoes.proposals.exclude(effect=Effect.SKIPPED)
-        return self.reverse(done) if (done := written.filter(sentence=sentence).first()) else None
+        done = self.change_set.undoes.with_effect().filter(sentence=sentence).first()
+        return self.reverse(done) if done else None
 
     def undo_refusal(self) -> str:
         return "To have the change back, make it again."

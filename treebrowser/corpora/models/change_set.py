@@ -43,6 +43,10 @@ class ChangeSet(Publishable):
     def is_proposed(self) -> bool:
         return self.state == self.State.PROPOSED
 
+    def with_effect(self) -> "models.QuerySet[Proposal]":
+        """The proposals that do not leave their sentence out."""
+        return self.proposals.exclude(effect=Proposal.Effect.SKIPPED)
+
     def unwritten(self) -> "models.QuerySet[Proposal]":
         """The proposals whose prepared write is still to be stored."""
         return self.proposals.filter(write_document__isnull=False)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.urls import reverse
 
-from conversion.errors import InputError
 from conversion.progress import Progress
 from conversion.proposing import needs_proposing, read_givens
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
@@ -18,7 +17,7 @@ from treebrowser.exchange.proposing.trees import Proposer
 from treebrowser.findings.learning import start_audit
 from treebrowser.jobs.models import Job
 from treebrowser.jobs.queue import handler
-from treebrowser.jobs.uploads import uploaded_sources
+from treebrowser.jobs.uploads import earlier_upload, uploaded_sources
 from treebrowser.ui.templatetags.ui import counted
 
 PROPOSE, PROPOSE_ANEW = "propose", "propose-anew"
@@ -47,11 +46,8 @@ def inspect_text(job: Job, corpus: Corpus | None, progress: Progress) -> dict[st
 
 @handler(PROPOSE, background=True)
 def propose_for_upload(job: Job, progress: Progress) -> dict[str, Any]:
-    """Takes the uploads of the job that inspected them."""
     chosen, corpus = job.arguments, corpus_of(job) if job.corpus_id else None
-    inspected = Job.objects.get(pk=chosen["inspected"])
-    if not inspected.folder.exists():
-        raise InputError("this upload has its trees already, or has expired")
+    inspected = earlier_upload(job)
     choice = chosen["teacher"]
     teacher = checked_teacher(int(choice), job.author, corpus) if choice.isdigit() else None
     if corpus:

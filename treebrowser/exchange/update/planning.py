@@ -133,11 +133,8 @@ class NewVersion:
 
     def _of_the_rest(self, positions: dict[Name, Position]) -> Iterator[Proposal]:
         """Those that upstream has removed, and those of other files that have to make room."""
-        matched, successors, rules = (
-            self.matching.keys(),
-            self.matching.successors,
-            self.corpus.rules,
-        )
+        matched, successors = self.matching.keys(), self.matching.successors
+        rules = self.corpus.rules
         others = (
             known for file in self.old for known in file.sentences if known.key not in matched
         )

@@ -17,9 +17,9 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> int:
         found = 0
+        named = [corpus_named(name).pk for name in options["names"]]  # which may have to wait
         with snapshot():
-            named = [corpus_named(name) for name in options["names"]]
-            corpora = named or list(Corpus.objects.all())
+            corpora = list(Corpus.objects.filter(pk__in=named) if named else Corpus.objects.all())
             for fault in self._faults(corpora):
                 self.stdout.write(fault)
                 found += 1
