@@ -1,25 +1,38 @@
 """Corrections files, read into facts by sentence."""
 
 import hashlib
+import io
+import pickle
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import msgspec
 
 from conversion.corrections.facts import Fact, SentenceKey, key_term, read_fact, read_key
 from conversion.corrections.terms import Compound, read_terms, write_term
 from conversion.errors import InputError
+from conversion.files.scratch import scratch_database
 from conversion.files.sources import Source, find_sources
-from conversion.files.text import decode
+from conversion.files.text import as_text
+from conversion.formats.base import BOM
 from conversion.limits import MAX_CORRECTIONS_BYTES
 from conversion.trees.sentence import NO_VALUE, Sentence
 
+_SCHEMA = """
+    CREATE TABLE fact (id, occurrence, kind, arguments, file, line);
+    CREATE TABLE hash (id, occurrence, value, file, line);
+    CREATE INDEX facts ON fact (id, occurrence);
+    CREATE INDEX hashes ON hash (id, occurrence);
+"""
+_OF_KEY = "WHERE id = ? AND occurrence = ? ORDER BY rowid"
+_BLOCK = 2**20
 _HASH_COMMENT = "% original("
 _REMARK = re.compile(
-    rb"(/\*.*?(?:\*/|\Z) | '(?:[^'\\\r\n]|\\x\w+\\|\\.)*+'? | %\ original\([^\r\n]*) | %[^\r\n]*",
+    rb"""/\*.*?(?:\*/|\Z) | '(?:[^'\\\r\n]|\\x\w+\\|\\.)*+'? | %\ original\([^\r\n]*
+       | (?P<remark>%[^\r\n]*)""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -35,34 +48,47 @@ class Corrections:
 
     def __init__(self) -> None:
         self.files: list[str] = []
-        self.hashes: defaultdict[SentenceKey, list[Hash]] = defaultdict(list)
-        self._facts: defaultdict[SentenceKey, dict[object, Fact]] = defaultdict(dict)
+        self._tables = scratch_database(self, _SCHEMA)
 
-    def add(self, text: str, file: str) -> None:
+    def add(self, text: str | Iterable[str], file: str) -> None:
+        """The text may come in pieces of whole lines."""
         self.files.append(file)
-        comments: list[tuple[str, int]] = []
-        for term, line in read_terms(text, file, comments):
+        pieces = [text] if isinstance(text, str) else text
+        for term, line in read_terms(pieces, file, partial(self._add_comment, file)):
             key, fact = read_fact(term, file, line)
-            self._facts[key][fact.subject] = fact
-        for comment, line in comments:
-            if comment.startswith(_HASH_COMMENT):
-                self._add_hash(comment, file, line)
+            row = (*key, fact.kind, pickle.dumps(fact.values), file, line)
+            self._tables.execute("INSERT INTO fact VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def sentences(self) -> list[SentenceKey]:
-        return list(self._facts)
+    def sentences(self) -> Iterator[SentenceKey]:
+        query = "SELECT DISTINCT id, occurrence FROM fact ORDER BY id, occurrence"
+        return map(SentenceKey._make, self._tables.execute(query))
 
     def facts(self, key: SentenceKey, *kinds: str) -> list[Fact]:
         """All of them, unless kinds are given."""
-        return [f for f in self._facts.get(key, {}).values() if not kinds or f.kind in kinds]
+        rows = self._tables.execute(f"SELECT kind, arguments, file, line FROM fact {_OF_KEY}", key)
+        facts = (Fact(kind, pickle.loads(values), *place) for kind, values, *place in rows)
+        winners = {fact.subject: fact for fact in facts}.values()
+        return [fact for fact in winners if not kinds or fact.kind in kinds]
 
-    def _add_hash(self, comment: str, file: str, line: int) -> None:
+    def hashes(self, key: SentenceKey) -> list[Hash]:
+        rows = self._tables.execute(f"SELECT value, file, line FROM hash {_OF_KEY}", key)
+        return list(map(Hash._make, rows))
+
+    def unhashed_files(self, key: SentenceKey) -> set[str]:
+        """Those that correct the sentence without giving its hash."""
+        return {fact.file for fact in self.facts(key)} - {stamp.file for stamp in self.hashes(key)}
+
+    def _add_comment(self, file: str, comment: str, line: int) -> None:
+        if not comment.startswith(_HASH_COMMENT):
+            return
         try:
-            terms = [term for term, _ in read_terms(comment[1:], file, [])]
+            terms = [term for term, _ in read_terms([comment[1:]], file)]
         except InputError:
             terms = []
         match terms:
             case [Compound(_, [sentence, str(value)])]:
-                self.hashes[read_key(sentence, file, line)].append(Hash(value, file, line))
+                row = (*read_key(sentence, file, line), value, file, line)
+                self._tables.execute("INSERT INTO hash VALUES (?, ?, ?, ?, ?)", row)
             case _:
                 raise InputError("expected % original(Sentence,'hash').", file, line)
 
@@ -75,18 +101,32 @@ def read_corrections(sources: Iterable[Source], encoding: str | None = None) -> 
             if source.size > MAX_CORRECTIONS_BYTES:
                 cause = f"too large: the limit for corrections is {MAX_CORRECTIONS_BYTES >> 20} MiB"
                 raise InputError(cause, source.name)
-            with source.open() as stream:
-                data = _without_remarks(stream.read())
-            corrections.add(decode(data, source.name, encoding), source.name)
+            with as_text(_without_remarks(source), source.name, encoding) as text:
+                corrections.add(_pieces(text), source.name)
     if not corrections.files:
         raise InputError("found no corrections file; their names end in .pl")
     return corrections
 
 
-def _without_remarks(data: bytes) -> bytes:
+def _without_remarks(source: Source) -> IO[bytes]:
     """A published file has its facts in Latin-1 and a comment in UTF-8, so comments have no say."""
-    is_utf_16 = b"\0" in data
-    return data if is_utf_16 or data.isascii() else _REMARK.sub(rb"\1", data)
+    with source.open() as stream:
+        data = stream.read()
+    if data.isascii() or b"\0" in data:  # the second is UTF-16
+        return io.BytesIO(data)
+    kept, start = io.BytesIO(), 0
+    for piece in _REMARK.finditer(data):
+        if piece["remark"]:
+            kept.write(memoryview(data)[start : piece.start()])
+            start = piece.end()
+    kept.write(memoryview(data)[start:])
+    kept.seek(0)
+    return kept
+
+
+def _pieces(text: IO[str]) -> Iterator[str]:
+    while piece := text.read(_BLOCK):
+        yield piece.removeprefix(BOM) + text.readline()
 
 
 def read_corrections_at(paths: Iterable[Path], encoding: str | None = None) -> Corrections:

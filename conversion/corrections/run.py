@@ -1,17 +1,19 @@
 """Corrections meeting a corpus, sentence by sentence, and the account of how that went."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from conversion.converter import convert
 from conversion.corrections.applying import FactRefusedError, apply_facts
+from conversion.corrections.attendance import Attendance
 from conversion.corrections.boundaries import Passage, passage_from
 from conversion.corrections.excerpts import Excerpt
 from conversion.corrections.facts import BOUNDARY_KINDS, JOIN, SPLIT, Fact, SentenceKey
 from conversion.corrections.files import Corrections, sentence_hash
 from conversion.edits import Outcome
 from conversion.errors import InputError
+from conversion.files.scratch import scratch_database
 from conversion.formats.base import Record
 from conversion.formats.reading import read_record
 from conversion.schemes.rules import RuleSet
@@ -42,27 +44,17 @@ class CorrectionRun:
 
     def __init__(self, corrections: Corrections, rules: RuleSet) -> None:
         self.corrections, self.rules = corrections, rules
-        self.problems: list[Problem] = []
-        self.changed = self.already_right = self.edits = self.boundaries = 0
-        self._absent = set(named := corrections.sentences())
-        joined = {fact.values[0] for key in named for fact in corrections.facts(key, JOIN)}
-        new = {fact.values[1] for key in named for fact in corrections.facts(key, SPLIT)}
-        self.new_ids = [key.id for key in new]  # of the sentences that the facts split off
-        self._expected = (self._absent | joined) - new
-        self._occurrences = dict.fromkeys((key.id for key in self._expected), 0)
+        self.changed = self.already_right = self.edits = self.boundaries = self.refused = 0
+        self.attendance = Attendance(corrections)
+        self.meet = self.attendance.meet
+        self.new_ids = self.attendance.new_ids  # of the sentences that the facts split off
+        self._problems = scratch_database(self, "CREATE TABLE problem (file, line, id, cause)")
         self._evidence: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    @property
-    def sentence_ids(self) -> list[str]:
-        """Those that the facts name. `meet` may be spared all others."""
-        return list(self._occurrences)
-
-    def meet(self, sentence_id: str) -> SentenceKey | None:
-        if sentence_id not in self._occurrences:
-            return None
-        self._occurrences[sentence_id] += 1
-        key = SentenceKey(sentence_id, self._occurrences[sentence_id])
-        return key if key in self._expected else None
+    def problems(self, after: int = 0) -> list[Problem]:
+        """Without the first so many, which is how many were `refused` earlier."""
+        rows = self._problems.execute("SELECT * FROM problem WHERE rowid > ?", [after])
+        return list(map(Problem._make, rows))
 
     def is_recut(self, key: SentenceKey | None) -> bool:
         return bool(self.facts(key, JOIN, SPLIT))
@@ -75,7 +67,7 @@ class CorrectionRun:
 
     def recut(self, imported: Mapping[SentenceKey, Record]) -> Passage | None:
         """None where they all stay as they are. Otherwise `apply_to_part` is due for each part."""
-        self._absent -= imported.keys()
+        self.attendance.mark_present(*imported)
         if not all(self._fits(key, read_record(record)) for key, record in imported.items()):
             return None
         try:
@@ -86,8 +78,8 @@ class CorrectionRun:
 
     def report(self, key: SentenceKey, cause: str, fact: Fact | None = None) -> None:
         fact = fact or self.facts(key)[0]
-        self._absent.discard(key)
-        self.problems.append(Problem(fact.file, fact.line, str(key), cause))
+        self.attendance.mark_present(key)
+        self._refuse(Problem(fact.file, fact.line, str(key), cause))
 
     def apply(
         self,
@@ -102,7 +94,7 @@ class CorrectionRun:
         The hash of a split or joined sentence may be that of `imported`, and `rename` gives the
         ids that the facts' nodes have here.
         """
-        self._absent.discard(key)
+        self.attendance.mark_present(key)
         facts = [f.with_nodes(rename) for f in self.facts(key) if f.kind not in BOUNDARY_KINDS]
         if not facts or not self._fits(key, original, sentence, imported or original):
             return None
@@ -131,11 +123,11 @@ class CorrectionRun:
         return self.apply(key, ours.original, sentence, hashed, here) or Outcome(sentence, [])
 
     def absent_facts(self) -> int:
-        return sum(len(self.corrections.facts(key)) for key in self._absent)
+        return self.attendance.absent_facts()
 
     def doubts(self) -> list[str]:
         """For each file without hashes that plainly belongs to another corpus, the reason."""
-        absent = Counter(file for key in self._absent for file in self._unhashed_files(key))
+        absent = self.attendance.absent_by_file()
         found = []
         for file, seen in self._evidence.items():
             # Misfits alone may be slips of a file's author. With absent sentences they are not.
@@ -155,32 +147,35 @@ class CorrectionRun:
         if doubts := self.doubts():
             raise InputError(" ".join([*doubts, "To apply it all the same, add --force."]))
 
-    def ambiguities(self) -> list[str]:
-        return [
-            f"{key.id} occurs {count} times; its facts have no hash, and apply to the first."
-            for key in self.corrections.sentences()
-            if key.occurrence == 1
-            and key not in self.corrections.hashes
-            and (count := self._occurrences.get(key.id, 0)) > 1
-        ]
+    def ambiguities(self) -> Iterator[str]:
+        for id_, count in self.attendance.repeated():
+            if self.facts(first := SentenceKey(id_)) and not self.corrections.hashes(first):
+                yield f"{id_} occurs {count} times; its facts have no hash, and apply to the first."
 
-    def notes(self) -> list[str]:
+    def notes(self) -> Iterator[str]:
         """All that a command has to tell."""
+        for row in self._problems.execute("SELECT * FROM problem ORDER BY file, line, id, cause"):
+            yield str(Problem(*row))
+        yield from self.ambiguities()
         summary = (
             f"Corrections: {self.edits:,} edits in {self.changed:,} sentences; "
             f"{self.already_right:,} sentences had theirs already; "
-            f"{len(self.problems):,} could not be corrected; "
+            f"{self.refused:,} could not be corrected; "
             f"skipped {self.absent_facts():,} facts on absent sentences."
         )
         if self.boundaries:
             summary += f" Splits and joins of sentences: {self.boundaries:,}."
-        return [*map(str, sorted(self.problems)), *self.ambiguities(), summary]
+        yield summary
+
+    def _refuse(self, problem: Problem) -> None:
+        self._problems.execute("INSERT INTO problem VALUES (?, ?, ?, ?)", problem)
+        self.refused += 1
 
     def _fits(self, key: SentenceKey, *trees: Sentence) -> bool:
-        for stamp in self.corrections.hashes.get(key, ()):
+        for stamp in self.corrections.hashes(key):
             if stamp.value not in map(sentence_hash, trees):
                 cause = "The corrections were made for a different sentence with this id."
-                self.problems.append(Problem(stamp.file, stamp.line, str(key), cause))
+                self._refuse(Problem(stamp.file, stamp.line, str(key), cause))
                 return False
         return True
 
@@ -195,9 +190,5 @@ class CorrectionRun:
         known = {node.id for node in original.nodes()}
         known.update(fact.values[0] for fact in facts if fact.kind in ("node", "insert_word"))
         missing = misfits and not all(known.issuperset(fact.nodes) for fact in facts)
-        for file in self._unhashed_files(key):
+        for file in self.corrections.unhashed_files(key):
             self._evidence[file].update(present=1, misfits=misfits, missing=missing)
-
-    def _unhashed_files(self, key: SentenceKey) -> set[str]:
-        hashed = {stamp.file for stamp in self.corrections.hashes.get(key, ())}
-        return {fact.file for fact in self.corrections.facts(key)} - hashed

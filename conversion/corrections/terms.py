@@ -1,7 +1,7 @@
 """As much of Prolog's syntax as facts need: atoms, integers, lists, pairs and compound terms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from conversion.errors import InputError
@@ -15,9 +15,11 @@ class Compound(NamedTuple):
 
 Term = int | str | list["Term"] | Compound
 
+_OnComment = Callable[[str, int], None]  # takes its text and its line
+
 _MOST_NESTED = 8
 _TOKEN = re.compile(
-    r"""(?P<skip>[\s\x1a]+ | /\*.*?\*/) | (?P<comment>%[^\r\n]*)
+    r"""(?P<skip>[\s\x1a]+ | /\*.*?\*/) | (?P<unclosed>/\*.*) | (?P<comment>%[^\r\n]*)
       | (?P<quoted>'(?:[^'\\\r\n]|''|\\x[0-9a-fA-F]+\\|\\[^\r\n])*+')
       | (?P<integer>-?[0-9]{1,18}(?!\w)) | (?P<name>\w+ | --+ | [*$]) | (?P<symbol>:- | .)""",
     re.VERBOSE | re.DOTALL,
@@ -35,9 +37,11 @@ class _Token(NamedTuple):
     line: int
 
 
-def read_terms(text: str, file: str, comments: list[tuple[str, int]]) -> Iterator[tuple[Term, int]]:
-    """Each clause with its line. Comments are added to `comments` as they are passed."""
-    parser = _Parser(_tokens(text, comments), file)
+def read_terms(
+    pieces: Iterable[str], file: str, on_comment: _OnComment = lambda comment, line: None
+) -> Iterator[tuple[Term, int]]:
+    """Each clause with its line, from a text in pieces of whole lines."""
+    parser = _Parser(_tokens(pieces, on_comment), file)
     while parser.next.kind != "end":
         line = parser.next.line
         if parser.take(":-"):  # a directive, which only Prolog needs
@@ -120,18 +124,23 @@ class _Parser:
         return InputError(f"expected {wanted}, but found {found}", self._file, line)
 
 
-def _tokens(text: str, comments: list[tuple[str, int]]) -> Iterator[_Token]:
-    line = 1
-    for token in _TOKEN.finditer(text):
-        if token.lastgroup == "skip":
-            line += count_lines(token[0])
-        elif token.lastgroup == "comment":
-            comments.append((token[0], line))
-        else:
-            yield _Token(token.lastgroup or "", token[0], line)
-            if token[0] == "/" and text.startswith("*", token.end()):
-                break  # a comment that is never closed
-    yield _Token("end", "", line)
+def _tokens(pieces: Iterable[str], on_comment: _OnComment) -> Iterator[_Token]:
+    line, opened = 1, 0  # the line of a /* that the last piece left open
+    for piece in pieces:
+        begun, opened = opened, 0
+        for token in _TOKEN.finditer(f"/* {piece}" if begun else piece):
+            if (kind := token.lastgroup or "") == "skip":
+                line += count_lines(token[0])
+            elif kind == "unclosed":
+                opened = line if token.start() or not begun else begun
+                line += count_lines(token[0])
+            elif kind == "comment":
+                on_comment(token[0], line)
+            else:
+                yield _Token(kind, token[0], line)
+    if opened:
+        yield _Token("symbol", "/", opened)
+    yield _Token("end", "", opened or line)
 
 
 def _unescaped(escape: re.Match[str]) -> str:

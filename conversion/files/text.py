@@ -36,17 +36,22 @@ def detect_encoding(stream: IO[bytes]) -> str:
 
 @contextmanager
 def open_text(source: Source, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    with source.open() as stream, as_text(stream, source.name, encoding) as text:
+        yield text
+
+
+@contextmanager
+def as_text(stream: IO[bytes], file: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
     """With \\n for every kind of line end, and without a byte-order mark."""
-    with source.open() as stream:
-        encoding = encoding or detect_encoding(stream)
+    encoding = encoding or detect_encoding(stream)
+    stream.seek(0)
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding)
+    try:
+        yield text
+    except UnicodeError:
         stream.seek(0)
-        is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding)
-        try:
-            yield text
-        except UnicodeError:
-            stream.seek(0)
-            raise undecodable(stream, source.name, encoding) from None
+        raise undecodable(stream, file, encoding) from None
 
 
 def decode(data: bytes, file: str, encoding: str | None = None) -> str:

@@ -1,7 +1,8 @@
 """Sentence ids that occur more than once. Such sentences stay separate, and the user is told."""
 
-import sqlite3
 from collections.abc import Iterable
+
+from conversion.files.scratch import scratch_database
 
 MOST_LISTED = 5
 
@@ -17,8 +18,7 @@ class RepeatedIds:
     """Keeps the ids in a temporary table, so that memory does not grow with the corpus."""
 
     def __init__(self) -> None:
-        self._table = sqlite3.connect("")
-        self._table.execute("CREATE TABLE sentence (id)")
+        self._table = scratch_database(self, "CREATE TABLE sentence (id)")
         self.total = 0
 
     def add(self, ids: Iterable[str]) -> None:
@@ -29,6 +29,3 @@ class RepeatedIds:
                    GROUP BY id HAVING count(*) > 1 ORDER BY id LIMIT ?"""
         rows = self._table.execute(query, [MOST_LISTED]).fetchall()
         return [repeats_notice(rows[0][1], [row[0] for row in rows])] if rows else []
-
-    def close(self) -> None:
-        self._table.close()

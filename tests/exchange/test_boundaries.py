@@ -161,7 +161,7 @@ def test_a_colleague_keeps_her_own_edits_and_her_own_use_of_the_number(make_corp
 def test_facts_that_do_not_fit_change_nothing(corpus, tmp_path, facts, cause):
     before = state_of(corpus)
     _, run = correct(corpus, saved(tmp_path, facts, "bad.pl"))
-    assert [problem.cause for problem in run.problems] == [cause]
+    assert [problem.cause for problem in run.problems()] == [cause]
     assert state_of(corpus) == before
 
 

@@ -120,7 +120,7 @@ class Story:
         run = CorrectionRun(read_corrections_at([path]), self.corpus.rules)
         files = open_tree_files(find_sources([self.source]))
         entries = list(corrected(numbered_records(files, SILENT, ""), run))
-        assert (run.problems, run.absent_facts()) == ([], 0)
+        assert (run.problems(), run.absent_facts()) == ([], 0)
         assert same([e.edited or read_record(e.record) for e in entries], trees(self.corpus))
         write_trees(files, entries, self.format, "test", out := io.BytesIO())
         for content in out.getvalue(), self.exported(self.corpus, self.format):
@@ -133,11 +133,11 @@ class Story:
         path, fresh = self.check(), self.make_corpus(self.source, name="fresh")
         imported = state_of(fresh)
         change_set, run = correct(fresh, path)
-        assert run.problems == []
+        assert run.problems() == []
         assert same(trees(fresh), trees(self.corpus))
         assert list(faults_of(fresh)) == []
         again, run = correct(fresh, path)
-        assert (again.proposals.count(), run.problems) == (0, [])
+        assert (again.proposals.count(), run.problems()) == (0, [])
         undone(change_set)
         assert state_of(fresh) == imported
 

@@ -52,7 +52,7 @@ def values(stored):
 def assert_corrections_fit_the_new_version(corpus, exported):
     corrections, new = Corrections(), tree(UPSTREAM, "s7")
     corrections.add(exported(corpus, "corrections").decode("latin-1"), "ours.pl")
-    assert [stamp.value for stamp in corrections.hashes[SentenceKey("s7")]] == [sentence_hash(new)]
+    assert [stamp.value for stamp in corrections.hashes(SentenceKey("s7"))] == [sentence_hash(new)]
     assert [apply_facts(corrections.facts(SentenceKey("s7")), new, new).sentence] == trees(corpus)
 
 

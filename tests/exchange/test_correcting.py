@@ -77,7 +77,7 @@ def test_an_annotators_new_phrase_is_not_taken_for_the_files(corpus, repair):
 
     run, _ = correct(corpus)
 
-    assert "already has a node s2_502" in run.problems[0].cause
+    assert "already has a node s2_502" in run.problems()[0].cause
 
 
 def test_the_page_previews_and_then_applies(corpus, upload, owner, owner_client, run_jobs):

@@ -44,7 +44,7 @@ def results_of(installation):
 def _effects(path):
     """The sentences that a corrections file fits, and the edits that it makes in the demo."""
     corrections = read_corrections_at([path])
-    hashes = {key: [stamp.value for stamp in stamps] for key, stamps in corrections.hashes.items()}
+    hashes = {key: [h.value for h in corrections.hashes(key)] for key in corrections.sentences()}
     demo = read_sentences([DEMO])
     return hashes, [apply_facts(corrections.facts(SentenceKey(s.id)), s, s) for s in demo]
 

@@ -11,7 +11,7 @@ from conversion.progress import Progress
 from treebrowser.corpora.change_sets.applying import wait_until_whole
 from treebrowser.corpora.change_sets.proposing import Effect, propose, skip, store
 from treebrowser.corpora.models import ChangeSet, Corpus, Proposal
-from treebrowser.corpora.passages import in_imported_order, stored_passages
+from treebrowser.corpora.passages import each_passage, in_imported_order
 from treebrowser.corpora.steps import Step
 from treebrowser.exchange.stretches import StretchCorrector, stretches
 
@@ -30,17 +30,17 @@ def plan_corrections(
     )
 
     def proposals() -> Iterator[Proposal]:
-        named = in_imported_order(corpus, run.sentence_ids, stored_passages(corpus))
-        progress.start("Trying the corrections", len(run.sentence_ids))
+        named = in_imported_order(corpus, run.attendance.expected_ids(), each_passage(corpus))
+        progress.start("Trying the corrections", run.attendance.expected)
         correcting = StretchCorrector(corpus, run)
         for stretch in stretches(named, run):
             progress.advance(len(stretch.keys))
-            known_problems = len(run.problems)
+            known_problems = run.refused
             for step in correcting.steps(stretch):
                 yield propose(step, corpus.rules, _effect_of(step))
-            for file, line, _, cause in run.problems[known_problems:]:
+            for file, line, _, cause in run.problems(after=known_problems):
                 yield skip(stretch.sentences[0], f"{file}, line {line}: {cause}")
-        change_set.doubts, change_set.warnings = run.doubts(), run.ambiguities()
+        change_set.doubts, change_set.warnings = run.doubts(), list(run.ambiguities())
         change_set.figures = [
             ("Already corrected", run.already_right),
             ("Facts on absent sentences", run.absent_facts()),

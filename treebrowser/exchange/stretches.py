@@ -40,7 +40,7 @@ def stretches(passages: Iterable[list[StoredSentence]], run: CorrectionRun) -> I
 class StretchCorrector:
     def __init__(self, corpus: Corpus, run: CorrectionRun) -> None:
         self.corpus, self.run = corpus, run
-        self._given: list[str] = []  # the ids of the sentences that it splits off
+        self._given: set[str] = set()  # the ids of the sentences that it splits off
 
     def steps(self, stretch: Stretch) -> list[Step]:
         """What does not fit is reported to the run."""
@@ -104,7 +104,8 @@ class StretchCorrector:
         if name and (name in self._given or self.corpus.sentences().filter(name=name).exists()):
             name = boundaries.free_id(self.corpus, name, [*self._given, *self.run.new_ids])
             excerpt = excerpt.under(name)
-        self._given += [name] if name else []
+        if name:
+            self._given.add(name)
         return excerpt
 
 

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -55,7 +56,7 @@ class Command(BaseTreebrowserCommand):
         entries = corrected(numbered_records(files, self.progress, "Converting"), run, ids)
         # Both outputs appear when this block ends, and neither does after an error.
         with ExitStack() as stack:
-            self.ids = stack.enter_context(closing(RepeatedIds()))
+            self.ids = RepeatedIds()
             out = stack.enter_context(atomic_output(options["output"]))
             listing = options["failures"] and stack.enter_context(
                 atomic_output(options["failures"])
@@ -72,8 +73,7 @@ class Command(BaseTreebrowserCommand):
                 notes = self._write_trees(files, entries, to, out, options["per_file"])
             if run and not options["force"]:
                 run.refuse_if_foreign()
-            notes = [*(run.notes() if run else ()), *self.ids.notices(), *notes]
-        for note in notes:
+        for note in chain(run.notes() if run else (), self.ids.notices(), notes):
             self.progress.note(note)
         return SOME_FAIL if failed else 0
 

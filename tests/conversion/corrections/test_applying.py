@@ -1,6 +1,7 @@
 """Reading corrections files, and what their facts do."""
 
 import csv
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -41,7 +42,7 @@ def run_on(corrections, sentences, rules="tiger"):
 
 def corrected(text, sentence=SENTENCE):
     run, (after,), _ = run_on(corrections_of(text), [sentence])
-    assert run.problems == []
+    assert run.problems() == []
     return after
 
 
@@ -162,7 +163,7 @@ def test_a_fact_that_cannot_apply_leaves_its_whole_sentence(fact, cause):
 
     run, after, _ = run_on(corrections_of(text), [SENTENCE, tree(TEXT, "s2")])
 
-    ((_, line, sentence, found),) = run.problems
+    ((_, line, sentence, found),) = run.problems()
     assert (line, sentence, after[0], after[1].tokens[1].tag) == (2, "s1", SENTENCE, "NE")
     assert cause in found
 
@@ -178,7 +179,7 @@ def test_a_hash_keeps_corrections_from_another_sentence_with_the_same_id():
     run, after, _ = run_on(own_corrections(SENTENCE, SentenceKey("s1")), [other])
 
     assert (after, run.doubts()) == ([other], [])
-    assert "made for a different sentence" in run.problems[0].cause
+    assert "made for a different sentence" in run.problems()[0].cause
 
 
 def test_the_hash_is_the_same_in_xml_and_export_format(tmp_path):
@@ -192,7 +193,7 @@ def test_of_sentences_with_one_id_only_the_named_one_changes():
     run, first, _ = run_on(corrections_of("correct_poscat(1,2,ne)."), [SENTENCE] * 2)
 
     assert [sentence.tokens[1].tag for sentence in after + first] == ["NN", "NE", "NN", "NE", "NN"]
-    assert run.ambiguities() == [
+    assert list(run.ambiguities()) == [
         "s1 occurs 2 times; its facts have no hash, and apply to the first."
     ]
 
@@ -230,9 +231,34 @@ def test_the_published_corrections_give_the_expected_trees_and_counts(shared):
     run, after, rows = run_on(corrections, read_sentences([shared / "smultron"]), "smultron")
 
     assert [rows[row] for row in (*PAPER_ROWS, "manual head")] == [19, 11, 9, 0, 3, 3, 1]
-    assert (run.problems, run.doubts()) == ([], [])
+    assert (run.problems(), run.doubts()) == ([], [])
     with (shared / "expected" / "smultron.corrected.tsv").open() as lines:
         for sentence, row in zip(after, csv.DictReader(lines, delimiter="\t"), strict=True):
             arcs = convert(sentence, run.rules).dependencies
             assert " ".join(map(str, arcs.heads)) == row["heads_or_node"]
             assert " ".join(arcs.labels) == row["labels"]
+
+
+def test_a_comment_may_reach_from_one_piece_of_a_text_into_the_next():
+    pieces = ["allow_roots(1). /* one_root(1).\n", "one_root(1).\n", "*/ new_root(1,2). /*\n", "\n"]
+
+    facts = corrections_of([*pieces, "*/"]).facts(SentenceKey("s1"))
+
+    assert [(fact.kind, fact.line) for fact in facts] == [("allow_roots", 1), ("new_root", 3)]
+    with pytest.raises(InputError, match="line 3: expected a fact, but found “/”"):
+        corrections_of(pieces)
+
+
+def test_facts_and_problems_are_not_held_in_memory():
+    names = [f"s{n}" for n in range(2_000)]
+    lines = (f"% original({name},'other').\ncorrect_lemma({name},1,neu).\n" for name in names)
+    rules = load_rules("tiger")
+    tracemalloc.start()
+    run = CorrectionRun(corrections_of(lines), rules)
+    for name in names:
+        run.apply(run.meet(name), SENTENCE, SENTENCE)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert run.refused == len(names)
+    assert held < 100 * len(names)
