@@ -1,6 +1,7 @@
 """Reading corrections files, and what their facts do."""
 
 import csv
+import gc
 import tracemalloc
 from collections import Counter
 
@@ -257,6 +258,7 @@ def test_facts_and_problems_are_not_held_in_memory():
     run = CorrectionRun(corrections_of(lines), rules)
     for name in names:
         run.apply(run.meet(name), SENTENCE, SENTENCE)
+    gc.collect()
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
 
