@@ -18,6 +18,7 @@ TOPICS = [
     "review",
     "search",
     "diagnosis",
+    "findings",
     "accuracy",
     "thorough",
     "evaluation",

@@ -59,16 +59,20 @@ def edit(sentence: Sentence, *edits: Edit) -> Sentence:
     return perform(sentence, edits).sentence
 
 
-def search(query: str, sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, "Match"]]:
+def search(
+    query: str, sentences: Iterable[Sentence], rules: Place | RuleSet = "tiger"
+) -> Iterator[tuple[Sentence, "Match"]]:
     """Each match of a TIGERSearch query, as its sentence and its nodes by their variables."""
     from conversion.query import Search, parse  # NumPy is slow to import
 
-    parsed, features = parse(query), set[str]()
+    parsed, features, scheme = parse(query), set[str](), _rule_set(rules).scheme
     if parsed.hint:
         _Warnings().note(parsed.hint)
     for batch in batched(sentences):
         features.update(*(node.attributes for sentence in batch for node in sentence.nodes()))
-        for sentence, matches in zip(batch, Search(parsed).matches(batch), strict=True):
+        for sentence, matches in zip(
+            batch, Search(parsed, scheme=scheme).matches(batch), strict=True
+        ):
             yield from ((sentence, match) for match in matches)
     parsed.check_features(features)
 

@@ -12,7 +12,7 @@ from conversion.query import QueryError
 
 def add_violations(survey: Survey, checks: Sequence[QueryCheck], progress: Progress) -> None:
     """To the survey's sentences that convert. A check that cannot do its work is noted."""
-    standing = StandingChecks(checks)
+    standing = StandingChecks(checks, survey.scheme)
     progress.start("Applying the standing checks", len(survey.converting))
     for entries in batched(survey.converting):
         found = standing.violations([entry.sentence for entry in entries])

@@ -9,6 +9,7 @@ from conversion.query import patterns
 from conversion.query.budget import Budget
 from conversion.query.index import ABSENT, Index, Mask, Numbers
 from conversion.query.predicates import MEASURES, PROPERTIES
+from conversion.trees.punctuation import IsPunctuation
 
 # Candidate matches, one a row: for each variable its nodes, or the codes of its values.
 Table = dict[str, Numbers]
@@ -18,9 +19,13 @@ class Scope:
     """One search's view of one index."""
 
     def __init__(
-        self, index: Index, budget: Budget, verdicts: dict[patterns.Pattern, dict[str, bool]]
+        self,
+        index: Index,
+        budget: Budget,
+        is_punctuation: IsPunctuation,
+        verdicts: dict[patterns.Pattern, dict[str, bool]],
     ) -> None:
-        self.index, self.budget = index, budget
+        self.index, self.budget, self.is_punctuation = index, budget, is_punctuation
         self._verdicts = verdicts  # shared by the search's indexes, whose words overlap
         self._columns: dict[str, Numbers] = {}
         self._masks: dict[Test, Mask] = {}
@@ -98,7 +103,7 @@ class Property(Test):
     name: str
 
     def passes(self, scope: Scope) -> Mask:
-        return PROPERTIES[self.name](scope.index)
+        return PROPERTIES[self.name](scope.index, scope.is_punctuation)
 
 
 @dataclass(eq=False)

@@ -1,4 +1,7 @@
-"""One tree as linked vertices, with the language's features, relations and predicates on them."""
+"""One tree as linked vertices, with the language's features, relations and predicates on them.
+
+The built-in checks see every tree with STTS's tags for punctuation, so this asks no scheme.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property

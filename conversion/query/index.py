@@ -1,19 +1,21 @@
 """Many sentences as columns of numbers, so that a query tests all their nodes at once."""
 
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from operator import attrgetter
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from conversion import limits
 from conversion.trees import morphology
 from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.punctuation import is_stts_punctuation
+from conversion.trees.punctuation import IsPunctuation
 from conversion.trees.sentence import NO_VALUE, Node, Sentence
 
 Numbers = NDArray[np.int32]
@@ -23,6 +25,8 @@ NONE = -1  # no node
 ABSENT = 0  # the code where a node lacks the feature, as a phrase lacks a tag
 RECORD = "*"  # as a feature: all of a node's features together
 STANDARD_FEATURES = ("word", "lemma", "pos", "morph", "cat", "label", *morphology.FEATURES)
+_COLUMNS = "word", "lemma", "pos", "cat", "label"
+_ADDED_COLUMNS = 4  # the cached properties
 
 
 def composed(text: str) -> str:
@@ -45,6 +49,14 @@ class _Codes(dict[str, int]):
         return self[value]
 
 
+class _Stored(msgspec.Struct, array_like=True):
+    token_count: int
+    sentence_count: int
+    values: list[str]
+    bundles: list[dict[str, int]]
+    arrays: list[tuple[str, bytes]]  # each with its type
+
+
 class Index:
     """Nodes are numbered: all tokens in order, then all phrases. Values are codes into `values`."""
 
@@ -55,12 +67,38 @@ class Index:
         self.sentence_count = len(sentences)
         lengths = [len(s.tokens) for s in sentences] + [len(s.phrases) for s in sentences]
         self.sentence = np.tile(np.arange(len(sentences), dtype=np.int32), 2).repeat(lengths)
-        self._read_values(tokens, phrases)
-        self._read_edges(sentences)
+        codes = _Codes()
+        self._read_values(tokens, phrases, codes)
+        self._read_edges(sentences, codes)
+        self.values = codes.spellings
 
-    @property
+    def to_bytes(self) -> bytes:
+        counts = self.token_count, self.sentence_count
+        arrays = list(map(_narrowed, self._arrays()))
+        return msgspec.msgpack.encode(_Stored(*counts, self.values, self._bundles, arrays))
+
+    @classmethod
+    def from_bytes(cls, data: bytes | memoryview) -> "Index":
+        stored, index = msgspec.msgpack.decode(data, type=_Stored), cls.__new__(cls)
+        arrays = [np.frombuffer(array, kind).astype(np.int32) for kind, array in stored.arrays]
+        index.sentence, index.parent, index.depth, secondary, index._bundle, *columns = arrays
+        index.secondary = secondary.reshape(-1, 3)
+        index._columns = dict(zip(_COLUMNS, columns, strict=True))
+        index.token_count, index.size = stored.token_count, len(index.parent)
+        index.sentence_count = stored.sentence_count
+        index.values, index._bundles = stored.values, stored.bundles
+        return index
+
+    def size_in_memory(self) -> int:
+        """In bytes, with the columns that queries will add."""
+        objects = [self.values, *self.values, self._bundles, *self._bundles]
+        arrays = sum(array.nbytes for array in self._arrays()) + _ADDED_COLUMNS * self.parent.nbytes
+        codes = sum(map(len, self._bundles)) * sys.getsizeof(len(self.values))
+        return arrays + codes + sum(map(sys.getsizeof, objects))
+
+    @cached_property
     def features(self) -> set[str]:
-        return {*STANDARD_FEATURES, *(name for bundle in self._bundles for name in bundle)}
+        return {*STANDARD_FEATURES, *chain.from_iterable(self._bundles)}
 
     def column(self, feature: str) -> Numbers:
         if feature in self._columns:
@@ -75,15 +113,19 @@ class Index:
         return np.array(codes, np.int32)[self._bundle]
 
     def code(self, value: str) -> int:
-        return self._codes.get(composed(value), NONE)
+        try:
+            return self.values.index(composed(value), ABSENT + 1)
+        except ValueError:
+            return NONE
+
+    def punctuation(self, is_punctuation: IsPunctuation) -> Mask:
+        tags = self.column("pos")
+        used = np.flatnonzero(np.bincount(tags[: self.token_count])).tolist()
+        return np.isin(tags, [code for code in used if is_punctuation(self.values[code])])
 
     @cached_property
     def arity(self) -> Numbers:
         return np.bincount(self.parent[self.parent != NONE], minlength=self.size).astype(np.int32)
-
-    @cached_property
-    def is_punctuation(self) -> Mask:
-        return np.array(list(map(is_stts_punctuation, self.values)))[self.column("pos")]
 
     def gather(self, combine: np.ufunc, of_tokens: Numbers, neutral: int) -> Numbers:
         """For each node, the values of the tokens that it covers, combined."""
@@ -108,9 +150,11 @@ class Index:
     def right(self) -> Numbers:
         return self.gather(np.maximum, np.arange(self.token_count, dtype=np.int32), NONE)
 
-    def _read_values(self, tokens: Sequence[Node], phrases: Sequence[Node]) -> None:
-        codes = _Codes()
+    def _arrays(self) -> list[Numbers]:
+        columns = (self._columns[name] for name in _COLUMNS)
+        return [self.sentence, self.parent, self.depth, self.secondary, self._bundle, *columns]
 
+    def _read_values(self, tokens: Sequence[Node], phrases: Sequence[Node], codes: _Codes) -> None:
         def column(values: Iterable[str], start: int = 0) -> Numbers:
             found = np.fromiter(map(codes.__getitem__, values), np.int32)
             return np.pad(found, (start, self.size - start - len(found)))
@@ -138,9 +182,8 @@ class Index:
             }
             for morph, attributes in bundles
         ]
-        self._codes, self.values = codes, codes.spellings
 
-    def _read_edges(self, sentences: Sequence[Sentence]) -> None:
+    def _read_edges(self, sentences: Sequence[Sentence], codes: _Codes) -> None:
         of_tokens, of_phrases, secondary = list[int](), list[int](), list[tuple[int, int, int]]()
         for sentence in sentences:
             first_token, first_phrase = len(of_tokens), self.token_count + len(of_phrases)
@@ -153,7 +196,7 @@ class Index:
             if sentence.secondary_edges:
                 number |= {token.id: n for n, token in enumerate(sentence.tokens, first_token)}
                 secondary += [
-                    (number[edge.child], number[edge.parent], self._codes[edge.label])
+                    (number[edge.child], number[edge.parent], codes[edge.label])
                     for edge in sentence.secondary_edges
                     if edge.parent in number and edge.child in number
                 ]
@@ -177,6 +220,12 @@ class Index:
                 break
             self.depth[nodes] += 1
         return nodes
+
+
+def _narrowed(array: Numbers) -> tuple[str, bytes]:
+    """In the smallest type that holds its numbers and NONE."""
+    kind = np.min_scalar_type(NONE - int(array.max(initial=0)))
+    return kind.str, array.astype(kind).tobytes()
 
 
 def further_features(morph: str | None, attributes: dict[str, str]) -> dict[str, str]:

@@ -1,17 +1,19 @@
 """One query put to any number of indexes, within one budget of time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conversion.query.budget import Budget
 from conversion.query.errors import RunawayError
-from conversion.query.formula import Scope
+from conversion.query.formula import Scope, Table
 from conversion.query.index import NONE, Index, Numbers
 from conversion.query.patterns import Pattern
 from conversion.query.query import Column, Query
 from conversion.query.solver import solve
+from conversion.schemes.scheme import Scheme
 from conversion.trees.sentence import Node, Sentence
 
 TIME_LIMIT = 10.0
@@ -21,8 +23,11 @@ Match = dict[str, Node]  # by variable
 
 
 class Search:
-    def __init__(self, query: Query, seconds: float = TIME_LIMIT) -> None:
-        self.query, self.budget = query, Budget(seconds)
+    def __init__(
+        self, query: Query, seconds: float = TIME_LIMIT, scheme: Scheme | None = None
+    ) -> None:
+        """The scheme says what is punctuation. Without one, STTS does."""
+        self.query, self.budget, self._scheme = query, Budget(seconds), scheme or Scheme()
         self._names = [node.name for node in query.nodes]
         self._verdicts: dict[Pattern, dict[str, bool]] = {}
 
@@ -30,7 +35,7 @@ class Search:
         """The numbers of those that match. This holds no matches, so there may be any number."""
         found = np.zeros(index.sentence_count, np.bool_)
         with self.budget:
-            for table in solve(Scope(index, self.budget, self._verdicts), self.query.formula):
+            for table in self._solve(index):
                 found[index.sentence[next(iter(table.values()))]] = True
         return np.flatnonzero(found).tolist()
 
@@ -38,7 +43,7 @@ class Search:
         """A row for each match, with a column for each of the query's nodes."""
         pieces, cells = [np.empty((0, len(self._names)), np.int32)], 0
         with self.budget:
-            for table in solve(Scope(index, self.budget, self._verdicts), self.query.formula):
+            for table in self._solve(index):
                 missing = np.full_like(next(iter(table.values())), NONE)
                 pieces.append(np.column_stack([table.get(name, missing) for name in self._names]))
                 if (cells := cells + pieces[-1].size) > _MOST_CELLS:
@@ -49,10 +54,9 @@ class Search:
             rows = np.concatenate(pieces)
             return _distinct(rows)[0] if self.query.has_duplicates else rows
 
-    def matches_per_sentence(self, index: Index, rows: Numbers) -> list[int]:
+    def matches_per_sentence(self, index: Index, rows: Numbers) -> NDArray[np.intp]:
         numbers = index.sentence[rows.max(axis=1)]
-        counts: list[int] = np.bincount(numbers, minlength=index.sentence_count).tolist()
-        return counts
+        return np.bincount(numbers, minlength=index.sentence_count)
 
     def tally(
         self, index: Index, rows: Numbers, columns: Sequence[Column]
@@ -87,6 +91,10 @@ class Search:
             ]
             for group in np.split(rows, ends)[:-1]
         ]
+
+    def _solve(self, index: Index) -> Iterator[Table]:
+        scope = Scope(index, self.budget, self._scheme.is_punctuation, self._verdicts)
+        return solve(scope, self.query.formula)
 
 
 def focus(matches: list[Match]) -> str:

@@ -7,7 +7,7 @@ if (query) {
     const start = before.textContent.length;
     query.setSelectionRange(start, start + mistake.textContent.length);
   }
-  // If this fails, the first search builds the index itself.
+  // If this fails, the first search brings the index up to date itself.
   if (query.form.dataset.prepare) fetch(query.form.dataset.prepare).catch(() => {});
 }
 

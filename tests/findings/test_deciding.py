@@ -2,12 +2,15 @@
 
 import pytest
 from lxml import html
+from msgspec.structs import replace
 
 from conversion import edits as e
 from tests.findings.planting import audit_with, finding
 from tests.findings.visiting import button, click, edit, listed, offered, page, undo, url
-from tests.trees import tree
-from treebrowser.findings.models import Dismissal, FindingKind
+from tests.treefiles import saved
+from tests.trees import tiger_xml, tree
+from treebrowser.findings.models import Dismissal, FindingKind, encode_repairs
+from treebrowser.review.decisions import Kind, decide
 
 TEXT = (
     "[S [NP/SB die/ART/NK Firma/NN/NK Roth/NN/NK ] ruft/VVFIN/HD "
@@ -196,3 +199,31 @@ def test_a_sentence_that_is_set_aside_has_no_findings(corpus, owner_client):
     audit_with(corpus, *map(name_in, "ab"))
     corpus.sentences().filter(name="a").update(aside_reason="Not German")
     assert (listed(owner_client, corpus), offered(owner_client, corpus, "a")) == (["b"], [])
+
+
+def test_reviews_hold_no_finding_back(corpus, owner, owner_client, monkeypatch):
+    monkeypatch.setattr("treebrowser.findings.open_findings._MOST_IN_A_REQUEST", 1)
+    audit_with(corpus, *map(name_in, "abc"))
+    for sentence in corpus.sentences():
+        decide(sentence, 0, Kind.ACCEPT, owner, "")
+    assert (listed(owner_client, corpus), corpus.jobs.count()) == (["a", "b", "c"], 0)
+
+
+def test_a_repair_that_an_edit_has_spoilt_returns_on_undo(corpus, owner_client):
+    (found,) = audit_with(corpus, name_in("a")).findings.all()
+    second = replace(found.repairs[0], edits=(e.Reattach("a_3", phrase(corpus, "a", "OA")),))
+    found.repairs_document = encode_repairs([*found.repairs, second])
+    found.save()
+    edit(corpus, "a", e.RemoveNode(phrase(corpus, "a", "OA")))
+    assert len(offered(owner_client, corpus, "a")) == 1
+    undo(corpus, "a")
+    assert len(offered(owner_client, corpus, "a")) == 2
+
+
+def test_the_list_names_the_file_where_ids_repeat(make_corpus, owner_client, tmp_path):
+    files = [saved(tmp_path, tiger_xml(tree(TEXT, "a")), name) for name in ("1.xml", "2.xml")]
+    corpus = make_corpus(*files, name="twice")
+    audit_with(corpus, name_in("a"))
+    assert page(owner_client, url("findings", corpus)).xpath("//*[@class='namesake']/text()") == [
+        "2.xml"
+    ]

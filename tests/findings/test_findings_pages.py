@@ -32,8 +32,9 @@ def test_a_cancelled_audit_is_not_started_again_unasked(corpus, owner_client, ru
     assert owner_client.get(url("progress", corpus)).json()["active"]
     corpus.jobs.update(state=Job.State.CANCELLED)
     assert "No audit has ended yet" in owner_client.get(url("findings", corpus)).text
+    owner_client.get(url("groups", corpus))
+    assert [job.kind for job in run_jobs()] == ["grouping"]
     assert "Label the ADJD HD" in owner_client.get(url("groups", corpus)).text
-    assert run_jobs() == []
 
 
 def test_a_group_applies_without_its_exceptions_and_skips_what_changed(audited, owner_client):

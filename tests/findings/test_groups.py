@@ -8,7 +8,7 @@ from django.urls import reverse
 from conversion import edits as e
 from tests.change_sets import press, proposed_update, undone
 from tests.findings.planting import audit_with, finding
-from tests.findings.visiting import click, group_link, listed, page, ticked, url
+from tests.findings.visiting import click, edit, group_link, listed, offered, page, ticked, url
 from tests.toy_treebank import headless, mistagged, toy_treebank
 from tests.treefiles import saved
 from tests.trees import tiger_xml, tree
@@ -161,3 +161,33 @@ def test_a_picture_shows_the_changed_words_and_the_gap_between_them(make_corpus,
         assert "dort" in texts
         assert "Ort9" not in texts
         assert any("…" in text for text in texts)
+
+
+def test_a_checks_group_is_named_by_what_its_messages_share(make_corpus, owner_client):
+    text = "[S Er/PPER/SB hat/VAFIN/HD [VP/OC {}/VVINF/HD ] ]"
+    corpus = make_corpus(tree(text.format("gelacht"), "a"), tree(text.format("geweint"), "b"))
+    audit = audit_with(corpus, *(finding(n, e.SetPos(f"{n}_3", "VVPP"), code="c") for n in "ab"))
+    for row in audit.findings.all():
+        row.message = f"After “hat”, {row.message}"
+        row.save()
+    (row,) = page(owner_client, url("groups", corpus) + "?of=findings").xpath("//tbody/tr")
+    assert row.xpath("td")[2].text_content() == "After “hat”, “…” is doubtful c"
+    preview = page(owner_client, group_link(owner_client, corpus, "?of=findings"))
+    assert "After “hat”, “…” is doubtful: Tag the VVINF VVPP" in preview.findtext(".//h1")
+
+
+def test_applying_a_group_leaves_the_list_nothing_to_check(
+    doubted, link, owner_client, monkeypatch
+):
+    monkeypatch.setattr("treebrowser.findings.open_findings._MOST_IN_A_REQUEST", 0)
+    press(owner_client, owner_client.get(link).url)
+    assert listed(owner_client, doubted) == ["d"]
+    assert (doubted.outcomes.count(), doubted.jobs.count()) == (3, 0)
+
+
+def test_a_failure_that_the_sentence_page_has_seen_is_grouped_already(audited, owner_client):
+    for name in "f0", "f1":
+        edit(audited, name, e.SetLemma(f"{name}_1", "der"))
+        offered(owner_client, audited, name)
+    assert page(owner_client, url("groups", audited)).xpath("//td/strong/text()") == ["3"]
+    assert not audited.jobs.active()

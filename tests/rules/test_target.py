@@ -5,10 +5,11 @@ import io
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from conversion.edits import SetLabel, SetUdRelation
+from conversion.edits import SetLabel, SetLemma, SetUdRelation
 from conversion.schemes.rulefiles import parse_rules, write_rules
 from tests.change_sets import effects
 from tests.conversion.diagnosis.test_ud_repairs import TWO_SUBJECTS as TWO_SUBJECTS_OF_TOYS
+from tests.findings.planting import audit_with, finding
 from tests.findings.visiting import offered, url
 from tests.rules.test_rules_pages import form_data
 from tests.toy_treebank import toy_treebank
@@ -112,3 +113,11 @@ def test_suggestions_and_groups_have_uds_failures(make_corpus, previewed, owner_
     groups = owner_client.get(url("groups", corpus)).text
     assert "One predicate has 2 subjects" in groups
     assert "Label the NP OA" in groups
+
+
+def test_a_sentence_that_fails_only_for_ud_shows_its_findings_too(corpus, owner_client):
+    audit_with(corpus, *(finding(n, SetLemma(f"{n}_1", "neu")) for n in ("s1", "s3")))
+    repair = [{"op": "set-lemma", "node": "s1_1", "value": "neu"}]
+    assert offered(owner_client, corpus, "s1")[-1] == repair
+    assert "Repairs" in owner_client.get(url("suggestions", corpus, "s1")).text
+    assert "Suspected error" not in owner_client.get(url("suggestions", corpus, "s3")).text

@@ -4,23 +4,26 @@ from functools import partial
 
 import pytest
 from django.urls import reverse
+from msgspec.structs import replace
 
 from conversion.edits import SetPos
 from conversion.files.sources import find_sources
 from conversion.formats.reading import open_tree_files
 from conversion.progress import SILENT
 from conversion.query import Search, parse
+from conversion.schemes.scheme import Entry
 from tests.change_sets import applied, press, undone
 from tests.trees import tiger_xml, tree
+from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.models import Selection
 from treebrowser.exchange.importing import add_files
-from treebrowser.search import planning, results, shards
+from treebrowser.rules.planners import plan_rules
+from treebrowser.search import planning, results
 from treebrowser.search.examples import EXAMPLES
 
 
 @pytest.fixture
-def corpus(make_corpus, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_SIZE", 2)
+def corpus(make_corpus):
     return make_corpus(
         tree("[S [NP/SB Das/ART/NK Haus/NN/NK ] steht/VVFIN/HD ]", "s1"),
         tree("[AP sehr/ADV/MO laut/ADJD/MO ]", "s2"),
@@ -62,6 +65,24 @@ def test_counts_download(owner_client, corpus):
     assert lines == ["#a cat,#b label,matches", "NP,NK,2", "S,SB,1"]
 
 
+def test_counting_by_a_feature_that_no_node_has_counts_by_the_others(owner_client, corpus):
+    asked = {"q": "Haus", "by": ["#1 colour", "#1 pos"]}
+    assert owner_client.get(url(corpus), asked).context["results"].commonest() == [
+        (("NN",), 2),
+        (("NE",), 1),
+    ]
+
+
+def test_the_scheme_says_what_is_punctuation(make_corpus):
+    corpus = make_corpus(tree("[S 1:Er/PPER/SB 3:geht/VVFIN/HD ] 2:,/PUNCT", "s1"))
+    queries = "#t:[T] & root(#t)", "crossing(#s)"
+    assert [matching(corpus, query) for query in queries] == [{"s1": 1}, {"s1": 1}]
+    rules = corpus.rules
+    scheme = rules.scheme.with_entries("tags", {"PUNCT": Entry(punctuation=True)})
+    apply(plan_rules(corpus, replace(rules, scheme=scheme), rules.scheme, None, "", SILENT))
+    assert [matching(corpus, query) for query in queries] == [{}, {}]
+
+
 def test_pages_follow_each_other(owner_client, make_corpus):
     corpus = make_corpus(*(tree("Ja/PTKANT", f"s{n}") for n in range(60)))
     first = owner_client.get(url(corpus), {"q": "Ja"}).context
@@ -93,10 +114,8 @@ def test_the_examples_find_something_or_say_so(owner_client, demo):
 
 def test_the_index_follows_edits_undos_and_new_files(corpus, tmp_path):
     assert matching(corpus, '[pos="NE"]') == {"s3": 1}
-    untouched = shards.ShardsOf(corpus).current()[1]
     change_set = applied(corpus, {"s1": [SetPos("s1_2", "NE")]})
     assert matching(corpus, '[pos="NE"]') == {"s1": 1, "s3": 1}
-    assert shards.ShardsOf(corpus).current()[1] is untouched
     undone(change_set)
     assert matching(corpus, '[pos="NE"]') == {"s3": 1}
     (tmp_path / "more.xml").write_text(tiger_xml(tree("Rom/NE", "s4")))

@@ -15,8 +15,13 @@ from treebrowser.jobs.publishing import drafting, publish
 _PART_BYTES = 2 * 2**20
 
 
-def store(corpus: Corpus, content: bytes | IO[bytes], progress: Progress = SILENT) -> Blob:
-    """Only for a job, which has until its end to make a row point at the blob."""
+def store(
+    corpus: Corpus, content: bytes | IO[bytes], progress: Progress = SILENT, *, packed: bool = True
+) -> Blob:
+    """Only for a job, which has until its end to make a row point at the blob.
+
+    One that is not `packed` is read several times as fast.
+    """
     stream = io.BytesIO(content) if isinstance(content, bytes) else content
     stream.seek(0)
     digest = hashlib.sha256()
@@ -25,8 +30,11 @@ def store(corpus: Corpus, content: bytes | IO[bytes], progress: Progress = SILEN
         digest.update(part := stream.read(_PART_BYTES))
         return part
 
+    def compress(part: bytes) -> tuple[int, bytes]:
+        return len(part), zlib.compress(part, level=1 if packed else 0)
+
     with drafting(Blob(corpus=corpus)) as blob:
-        for size, compressed in map_threads(_compressed, iter(next_part, b"")):
+        for size, compressed in map_threads(compress, iter(next_part, b"")):
             blob.parts.create(data=compressed)
             progress.advance(size)
         publish(blob, size=stream.tell(), checksum=digest.hexdigest())
@@ -55,7 +63,3 @@ def unused() -> QuerySet[Blob]:
             users = link.related_model._base_manager  # type: ignore[union-attr]
             blobs = blobs.exclude(Exists(users.filter(**{link.remote_field.name: OuterRef("pk")})))  # type: ignore[union-attr]
     return blobs
-
-
-def _compressed(part: bytes) -> tuple[int, bytes]:
-    return len(part), zlib.compress(part, level=1)

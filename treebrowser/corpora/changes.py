@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from treebrowser.corpora import documents
 from treebrowser.corpora.attempts import move_attempts, retire_attempts, store_attempts
@@ -31,6 +32,13 @@ from treebrowser.ui.waiting import BusyError
 updated = Signal()
 # Sent with the `actions` of one split or join, or of taking one back.
 recut = Signal()
+# Sent with a `change_set` once all of it is written, and outside any transaction.
+applied = Signal()
+
+
+def on_signal(signal: Signal, receiver: str) -> None:
+    """Imports the receiver only when it is needed, so that no other command waits for NumPy."""
+    signal.connect(lambda **arguments: import_string(receiver)(**arguments), weak=False)
 
 
 class _Row(NamedTuple):

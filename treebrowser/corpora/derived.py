@@ -132,28 +132,45 @@ class InDatabase(Derived[Value]):
         return {"corpus": self.corpus, "name": f"{self.name} {self.subject}"}
 
 
+class RecentlyUsed(Generic[Value]):
+    """Values whose sizes add up to `limit` at most. Any thread may use it."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.size = limit, 0
+        self._entries: OrderedDict[object, tuple[Value, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: object) -> Value | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: object, value: Value, size: int = 1) -> None:
+        with self._lock:
+            self.size += size - self._entries.pop(key, (None, 0))[1]
+            self._entries[key] = value, size
+            while self.size > self.limit:
+                _, (_, freed) = self._entries.popitem(last=False)
+                self.size -= freed
+
+
 class InMemory(Derived[Value]):
-    """For what is needed too often to be read each time."""
+    """For what is small, and needed too often to be read each time."""
 
     most_kept: ClassVar[int]
-    _values: ClassVar[OrderedDict[object, _Kept]]
-    _lock: ClassVar[threading.Lock]
+    _values: ClassVar[RecentlyUsed[_Kept]]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._values, cls._lock = OrderedDict(), threading.Lock()
+        cls._values = RecentlyUsed(cls.most_kept)
 
     def _load(self) -> _Kept | None:
-        with self._lock:
-            if kept := self._values.get(self._key()):
-                self._values.move_to_end(self._key())
-            return kept
+        return self._values.get(self._key())
 
     def _store(self, kept: _Kept) -> None:
-        with self._lock:
-            self._values[self._key()] = kept
-            while len(self._values) > self.most_kept:
-                self._values.popitem(last=False)
+        self._values.put(self._key(), kept)
 
     def _key(self) -> object:
         # After a restore, another corpus may have the same key.

@@ -78,10 +78,6 @@ def result_of(tree: Sentence, rules: RuleSet) -> Result:
     return Result(encode(conversion.dependencies), conversion.failures, conversion.elliptical)
 
 
-def prepare_records(rules: RuleSet, records: list[Record]) -> list[Imported]:
-    return [prepare_tree(rules, record, read_record(record)) for record in records]
-
-
 def prepare_tree(rules: RuleSet, record: Record, tree: Sentence) -> Imported:
     return Imported(tree.id, tree.text, encode(tree), encode_record(record), result_of(tree, rules))
 

@@ -168,7 +168,7 @@ class Worklist:
         """Where this lists the matches of a search, or other nodes."""
         if self.selection and self.selection.query:
             with suppress(RunawayError):
-                search = Search(parse(self.selection.query), seconds=1)
+                search = Search(parse(self.selection.query), 1, self.corpus.rules.scheme)
                 return focus(search.matches([sentence.tree], most=1)[0])
         return str(self.selection.nodes.get(str(sentence.pk), "")) if self.selection else ""
 

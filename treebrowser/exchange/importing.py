@@ -36,7 +36,9 @@ from treebrowser.corpora.models import (
 from treebrowser.corpora.names import checked_corpus_name, claiming
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.writes import Write, addition
+from treebrowser.exchange.preparing import prepare_batch
 from treebrowser.jobs.publishing import drafting, publish
+from treebrowser.search.shards import add_shard
 
 _SENTENCES_PER_TRANSACTION = 500
 _Columns = Iterable[dict[str, Any]]  # for each sentence in turn, beyond what its file says
@@ -60,9 +62,13 @@ def import_corpus(
             if owner:
                 corpus.memberships.create(user=owner, role=Role.OWNER)
         rows = [corpus.all_files.create() for _ in files]
-        for writes in _additions(corpus, files, rows, more, progress):
+        for writes, index in _additions(corpus, files, rows, more, progress):
             with locked(corpus) as latest:
-                write(latest, writes)
+                keys = cast(list[int], write(latest, writes))
+                places = [new.columns["place"] for new in writes]
+                add_shard(
+                    latest, latest.revision, keys[-1], [*zip(keys, places, strict=True)], index
+                )
         for row, file in zip(rows, files, strict=True):
             corpus.all_files.filter(pk=row.pk).update(**columns_of(file, file.trailer))
         with claiming(name, owner) as named:
@@ -86,7 +92,7 @@ def add_files(
 
     def proposals() -> Iterator[Proposal]:
         rows = [proposed_file(change_set) for _ in files]
-        for writes in _additions(corpus, files, rows, more, progress):
+        for writes, _ in _additions(corpus, files, rows, more, progress):
             yield from map(propose_addition, writes)
         for row, file in zip(rows, files, strict=True):
             propose_file(change_set, row, columns_of(file, file.trailer))
@@ -137,8 +143,8 @@ def _additions(
     rows: Sequence[SourceFile],
     more: _Columns,
     progress: Progress,
-) -> Iterator[list[Write]]:
-    """Batches of sentences that follow the corpus's last."""
+) -> Iterator[tuple[list[Write], bytes]]:
+    """Batches of sentences that follow the corpus's last; for a new corpus, with their index."""
     note_misfits(files, corpus.rules, progress)
     last = corpus.sentences().aggregate(last=Max("place", default=0))["last"]
     places, upcoming = count(last + PLACES_APART, PLACES_APART), deque[int]()
@@ -149,9 +155,9 @@ def _additions(
             yield record
 
     columns = iter(more)
-    prepare = partial(documents.prepare_records, corpus.rules)
-    for batch in map_batches(prepare, batched(records(), _SENTENCES_PER_TRANSACTION)):
+    prepare = partial(prepare_batch, corpus.rules, not corpus.published)
+    for batch, index in map_batches(prepare, batched(records(), _SENTENCES_PER_TRANSACTION)):
         writes = [addition(new, upcoming.popleft(), next(places)) for new in batch]
         for new in writes:
             new.columns |= next(columns, {})
-        yield writes
+        yield writes, index

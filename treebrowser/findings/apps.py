@@ -5,8 +5,8 @@ class FindingsConfig(AppConfig):
     name = "treebrowser.findings"
 
     def ready(self) -> None:
-        from treebrowser.corpora.changes import recut, updated
-        from treebrowser.findings.renumbering import follow_moved_nodes, follow_new_ids
+        from treebrowser.corpora.changes import applied, on_signal, recut, updated
 
-        updated.connect(follow_new_ids)
-        recut.connect(follow_moved_nodes)
+        on_signal(updated, "treebrowser.findings.renumbering.follow_new_ids")
+        on_signal(recut, "treebrowser.findings.renumbering.follow_moved_nodes")
+        on_signal(applied, "treebrowser.findings.following.follow_change_set")

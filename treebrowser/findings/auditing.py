@@ -105,7 +105,7 @@ def _audit_part(
 
     progress.start("Storing")
     if stored.model is None:  # the first part's model suggests repairs for all
-        stored.model = blobs.store(corpus, model.to_bytes())
+        stored.model = blobs.store(corpus, model.to_bytes(), packed=False)
     store_findings(stored, findings, [key for key, _ in own + others])
     stored.sentences = max(stored.sentences, len(survey.converting))
     return best

@@ -13,7 +13,6 @@ from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.findings.models import BestRepair, encode_repairs
 from treebrowser.findings.suggesting import suggest_for
 
-_MOST_IN_A_REQUEST = 6  # sentences; each takes some milliseconds
 _SENTENCES_AT_ONCE = 50
 _MOST_FAILURES = 25  # of one sentence
 
@@ -27,10 +26,10 @@ def ungrouped(corpus: Corpus) -> QuerySet[StoredSentence]:
     return failing.exclude(Exists(grouped))
 
 
-def catch_up(corpus: Corpus) -> bool:
-    """Groups what has changed, unless that is more than a page can wait for."""
-    sentences = list(ungrouped(corpus)[: _MOST_IN_A_REQUEST + 1])
-    if are_few := len(sentences) <= _MOST_IN_A_REQUEST:
+def group_if_few(corpus: Corpus, most_sentences: int = 6) -> bool:
+    """Groups what has changed, unless that is more. A sentence takes about 40 ms."""
+    sentences = list(ungrouped(corpus)[: most_sentences + 1])
+    if are_few := len(sentences) <= most_sentences:
         _group(corpus, sentences)
     return are_few
 
@@ -41,6 +40,15 @@ def group_all(corpus: Corpus, progress: Progress) -> None:
     for some in batched(keys, _SENTENCES_AT_ONCE):
         _group(corpus, list(corpus.sentences().filter(pk__in=some)))
         progress.advance(len(some))
+
+
+def keep_best_repairs(
+    corpus: Corpus, sentence: StoredSentence, failures: list[tuple[Failure, list[Repair]]]
+) -> None:
+    """The sentence page has found them, which spares the page of groups the wait."""
+    if corpus.audits.exists() and not sentence.best_repairs.filter(version=sentence.version):
+        rows = best_repairs(corpus, sentence.pk, sentence.version, failures)
+        BestRepair.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def best_repairs(

@@ -1,5 +1,6 @@
 """Groups: failures, or findings, that have one cause and whose best repairs are of one kind."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Group(NamedTuple):
     size: int
     confident: int
     errors: float  # the number to expect
+    samples: tuple[int, ...] = ()  # where the cause is a check's code: the keys of two findings
 
     @property
     def url(self) -> str:
@@ -43,7 +45,8 @@ class Member(NamedTuple):
     number: int  # unique within the sentence
     node: str
     repair: Repair
-    message: str = ""  # where the group's cause does not say it all
+    message: str = ""  # of a finding
+    code: str = ""
 
 
 Groups = dict[tuple[str, str], Group]  # by cause and kind
@@ -67,13 +70,34 @@ def groups_of_failures(corpus: Corpus, rows: QuerySet[BestRepair]) -> Groups:
 def groups_of_findings(corpus: Corpus, tallies: Iterable[Tally]) -> Groups:
     """Kinds that differ only in their code make one group."""
     groups: Groups = {}
-    for _, cause, kind, dismissed, size, confident, errors in tallies:
+    for code, cause, kind, dismissed, size, confident, errors, first, last in tallies:
         if not dismissed:
             if other := groups.get((cause, kind)):
                 size, confident = size + other.size, confident + other.confident
                 errors += other.errors
-            groups[cause, kind] = Group(corpus, FINDINGS, cause, kind, size, confident, errors)
+            samples = (first, last) if cause == code else ()
+            groups[cause, kind] = Group(
+                corpus, FINDINGS, cause, kind, size, confident, errors, samples
+            )
     return groups
+
+
+def titles_of(groups: Sequence[Group]) -> list[str]:
+    keys = [key for group in groups for key in group.samples]
+    messages = dict(StoredFinding.objects.filter(pk__in=keys).values_list("pk", "message"))
+    return [
+        common_message([messages[key] for key in group.samples if key in messages]) or group.cause
+        for group in groups
+    ]
+
+
+def common_message(messages: Sequence[str]) -> str:
+    """The first, with “…” for the words that it quotes and the others do not."""
+
+    def shared(quotation: re.Match[str]) -> str:
+        return quotation[0] if all(quotation[0] in other for other in messages) else "“…”"
+
+    return re.sub("“[^”]*”", shared, messages[0]).removesuffix(".") if messages else ""
 
 
 def failing_members(rows: Iterable[BestRepair]) -> Iterator[Member]:
@@ -84,4 +108,4 @@ def found_members(findings: Findings, rows: Sequence[StoredFinding]) -> Iterator
     """Without those whose first repair is no longer good."""
     for row, repairs in zip(rows, findings.repairs(rows), strict=True):
         if repairs and repairs[0].edits == row.repairs[0].edits:
-            yield Member(row.sentence, row.pk, row.node, repairs[0], row.message)
+            yield Member(row.sentence, row.pk, row.node, repairs[0], row.message, row.code)

@@ -98,6 +98,9 @@ class StoredFinding(models.Model):
     score = models.FloatField()  # the audit's probability that it is a real error
     confident = models.BooleanField(default=False)  # its first repair is
     repairs_document = models.TextField()
+    # Those of its repairs that were still good at one version of a sentence that has been edited.
+    still_good_document = models.TextField(default="")
+    still_good_at = models.PositiveIntegerField(null=True)
     examples = models.JSONField()  # [sentence key, node id]
     first_example = models.BigIntegerField(null=True, db_index=True)  # that sentence's key
 
@@ -118,6 +121,12 @@ class StoredFinding(models.Model):
     @property
     def repairs(self) -> list[Repair]:
         return _decode_repairs(self.repairs_document)
+
+    @property
+    def still_good(self) -> list[Repair] | None:
+        """None unless that is known for the sentence as it is now."""
+        is_known = self.still_good_at == self.sentence.version
+        return _decode_repairs(self.still_good_document) if is_known else None
 
     @property
     def nodes(self) -> set[str]:

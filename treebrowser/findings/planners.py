@@ -52,7 +52,7 @@ class Repairs(Planner):
 
 def propose_repairs(corpus: Corpus, members: Iterable[Member]) -> Iterator[Proposal]:
     cases: defaultdict[StoredSentence, list[Case]] = defaultdict(list)
-    for sentence, number, node, repair, message in members:
+    for sentence, number, node, repair, message, _ in members:
         name, edits = f"{sentence.pk}.{number}", list(repair.edits)
         edited = [edit.node for edit in edits if edit.node] or [node]
         hint = f"{message} {repair.reason}".strip()

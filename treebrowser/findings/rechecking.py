@@ -20,9 +20,18 @@ from treebrowser.findings.standing import Standing
 from treebrowser.findings.storing import store_findings
 
 
+def changed_sentences(changes: Changes) -> QuerySet[StoredSentence]:
+    """Without those that have only been reviewed, as far as that is quick to tell."""
+    if changes.include(Kind.SOURCE, Kind.ACCEPTANCE):
+        return changes.sentences()
+    return StoredSentence.objects.filter(pk__in=changes.actions().order_by().values("sentence"))
+
+
 def to_recheck(changes: Changes) -> QuerySet[StoredSentence]:
     """Any sentence may use a value that the scheme has lost."""
-    return changes.corpus.sentences() if changes.include(Kind.NARROWED) else changes.sentences()
+    if changes.include(Kind.NARROWED):
+        return changes.corpus.sentences()
+    return changed_sentences(changes)
 
 
 def recheck(audit: Audit, changes: Changes, progress: Progress) -> None:
@@ -31,7 +40,7 @@ def recheck(audit: Audit, changes: Changes, progress: Progress) -> None:
     if changes.include(Kind.SCHEME, Kind.NARROWED):
         codes = adopted(set(audit.kinds.values_list("code", flat=True)), corpus.rules.scheme)
         audit.kinds.filter(code__in=codes).delete()
-    checks, standing = [unknown_values(corpus.rules)], Standing.of(corpus)
+    checks, standing = [unknown_values(corpus.rules)], Standing(corpus)
     keys = list(to_recheck(changes).filter(removed=False).values_list("pk", flat=True))
     progress.start("Checking sentences", len(keys))
     for some in batched(keys):
@@ -42,7 +51,7 @@ def recheck(audit: Audit, changes: Changes, progress: Progress) -> None:
 
 def apply_standing_checks(corpus: Corpus, audit: Audit, progress: Progress) -> None:
     """Those whose findings the audit lacks, to all sentences."""
-    if standing := Standing(corpus.standing_checks.filter(applied_to__lt=audit.pk)):
+    if standing := Standing(corpus, applied_to__lt=audit.pk):
         progress.start("Applying the standing checks", corpus.sentence_count())
         for rows in stored_trees(corpus.sentences()):
             _store_violations(corpus, audit, rows, [], standing)
@@ -53,9 +62,10 @@ def apply_standing_checks(corpus: Corpus, audit: Audit, progress: Progress) -> N
 def check_proposed(corpus: Corpus, audit: Audit, progress: Progress) -> None:
     """The audit learns from all that it examines, so these sentences meet its checks alone."""
     checks, sentences = checks_for(corpus.rules), corpus.proposed_sentences()
+    standing = Standing(corpus)
     progress.start("Checking the proposed sentences", sentences.count())
     for rows in stored_trees(sentences):
-        _store_violations(corpus, audit, rows, checks, Standing([]))
+        _store_violations(corpus, audit, rows, checks, standing)
         progress.advance(len(rows))
 
 
@@ -66,13 +76,14 @@ def _store_violations(
     checks: Sequence[Check],
     standing: Standing,
 ) -> None:
-    sentences, found = [decode_tree(row.document) for row in rows], list[Finding]()
+    sentences = [decode_tree(row.document) for row in rows]
+    rules, found = corpus.rules, list[Finding]()
     for row, sentence, own in zip(rows, sentences, standing.violations(sentences), strict=True):
         if checks or own:
             tree = Hierarchy(sentence)
             broken = violations(tree, checks) + own
-            if broken and not convert(sentence, corpus.rules).failures:
-                found += [finding_of(row.key, tree, each, corpus.rules) for each in broken]
+            if broken and not convert(sentence, rules).failures:
+                found += [finding_of(row.key, tree, each, rules) for each in broken]
     if found:
         _store_new(corpus, audit, found, {row.key: row.version for row in rows}, standing)
 

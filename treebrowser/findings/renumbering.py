@@ -2,7 +2,6 @@
 
 from typing import Any, TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 from conversion.corrections.alignment import align
@@ -13,7 +12,7 @@ from treebrowser.corpora.boundaries import moved_nodes
 from treebrowser.corpora.documents import decode_tree
 from treebrowser.corpora.models import Action
 from treebrowser.findings.dismissing import mark_dismissed
-from treebrowser.findings.models import Dismissal, GroupException, StoredFinding
+from treebrowser.findings.models import Dismissal, GroupException, StoredFinding, encode_repairs
 
 Row = TypeVar("Row", Dismissal, GroupException)
 
@@ -57,5 +56,6 @@ def _rename(
         row.subject = subject_of(replace(before, parent=parent))
     if isinstance(row, StoredFinding):
         repairs = [replace(r, edits=tuple(with_node_ids(r.edits, ids))) for r in row.repairs]
-        row.repairs_document = msgspec.json.encode(repairs).decode()
+        row.repairs_document = encode_repairs(repairs)
+        row.still_good_at = None
     row.node = ids.get(row.node, row.node)

@@ -17,13 +17,13 @@ from conversion.edits import EditRefusedError, perform
 from conversion.parallel import batched
 from conversion.progress import SILENT, Progress
 from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.sentence import Sentence
 from treebrowser.corpora.models import Corpus, LoggedEdit
-from treebrowser.corpora.revisions import Changes
-from treebrowser.findings.models import Audit, Outcome, StoredFinding
-from treebrowser.findings.rechecking import recheck
+from treebrowser.corpora.revisions import Changes, locked
+from treebrowser.findings.models import Audit, Outcome, StoredFinding, encode_repairs
+from treebrowser.findings.rechecking import changed_sentences, recheck, to_recheck
 from treebrowser.findings.standing import Standing
 from treebrowser.findings.teaching import outcome_of, teach
+from treebrowser.jobs.database import update_each
 
 
 class EditsSince:
@@ -35,6 +35,7 @@ class EditsSince:
         logged = LoggedEdit.objects.filter(action__sentence__in=keys).values_list(
             "action__sentence", "action", "action__revision", "counts", "document"
         )
+        self._broken: dict[int, set[Place]] = {}
         # For each sentence, the first action by each op and node.
         self._actions = defaultdict[int, dict[tuple[str, str | None], int]](dict)
         for key, action, revision, counts, document in logged:
@@ -42,32 +43,7 @@ class EditsSince:
                 edit = LoggedEdit(document=document).edit
                 self._actions[key].setdefault((edit.op, edit.node), action)
 
-    def repairs(self, findings: Sequence[StoredFinding]) -> list[list[Repair]]:
-        """For each, those that are still good, and that the standing checks allow."""
-        offered = [(finding, self._still_good(finding)) for finding in findings]
-        ruled_out = set(self._against_standing_checks(offered)) if self._standing else set()
-        return [[r for r in repairs if (f.pk, r.title) not in ruled_out] for f, repairs in offered]
-
-    def _against_standing_checks(
-        self, offered: list[tuple[StoredFinding, list[Repair]]]
-    ) -> Iterator[tuple[int, str]]:
-        """The audit does not know those checks, and would undo what their repairs have done."""
-        tried = [
-            (finding, repair)
-            for finding, repairs in offered
-            if not finding.resolved
-            if not finding.code.startswith(PREFIX) and not is_about_a_value(finding.code)
-            for repair in repairs
-        ]
-        before = self._standing.violations([f.sentence.tree for f, _ in tried])
-        after = self._standing.violations(
-            [perform(f.sentence.tree, repair.edits).sentence for f, repair in tried]
-        )
-        for (finding, repair), old, new in zip(tried, before, after, strict=True):
-            if {v.place for v in new} - {v.place for v in old}:
-                yield finding.pk, repair.title
-
-    def _still_good(self, finding: StoredFinding) -> list[Repair]:
+    def still_good(self, finding: StoredFinding) -> list[Repair]:
         """In the words that fit the sentence now."""
         # A typo is to be repaired even if a person has only just made it.
         if self._is_as_audited(finding) or is_about_a_value(finding.code):
@@ -89,7 +65,7 @@ class EditsSince:
         if convert(sentence, self._rules).failures:
             return False
         if not is_statistical(finding.code):
-            return (finding.code, finding.node) in self._violations(sentence)
+            return self._is_still_broken(finding)
         # It is as good as its first repair, and any of them may have been made at a neighbour.
         return (
             all(self._is_good(repair, finding) for repair in finding.repairs[:1])
@@ -125,7 +101,7 @@ class EditsSince:
             return False
         if result == sentence or convert(result, self._rules).failures:
             return False
-        return not done or self._violations(result) <= self._violations(sentence)
+        return not done or broken_in(result, self._rules) <= self._violations(finding)
 
     def _lost_its_examples(self, finding: StoredFinding) -> bool:
         """People have decided the other way at all the places that it cites."""
@@ -136,11 +112,29 @@ class EditsSince:
 
     @cached_property
     def _standing(self) -> Standing:
-        return Standing.of(self._corpus)
+        return Standing(self._corpus)
 
-    def _violations(self, sentence: Sentence) -> set[Place]:
-        (standing,) = self._standing.violations([sentence])
-        return broken_in(sentence, self._rules) | {violation.place for violation in standing}
+    def _violations(self, finding: StoredFinding) -> set[Place]:
+        """Of the built-in checks, by its sentence."""
+        if finding.sentence_id not in self._broken:
+            self._broken[finding.sentence_id] = broken_in(finding.sentence.tree, self._rules)
+        return self._broken[finding.sentence_id]
+
+    def _is_still_broken(self, finding: StoredFinding) -> bool:
+        place = finding.code, finding.node
+        if not finding.code.startswith(PREFIX):
+            return place in self._violations(finding)
+        (violations,) = self._standing.violations([finding.sentence.tree])
+        return any(violation.place == place for violation in violations)
+
+
+def follow_if_few(corpus: Corpus, audit: Audit, most_sentences: int) -> bool:
+    """Whether the findings are up to date now."""
+    if audit.checked < corpus.revision:
+        if to_recheck(Changes(corpus, audit.checked))[most_sentences:].exists():
+            return False
+        follow_edits(corpus, audit)
+    return True
 
 
 def follow_edits(corpus: Corpus, audit: Audit, progress: Progress = SILENT) -> None:
@@ -151,8 +145,8 @@ def follow_edits(corpus: Corpus, audit: Audit, progress: Progress = SILENT) -> N
     affected = sorted(set(_affected(corpus, audit)))
     progress.start("Checking findings", len(affected))
     for keys in batched(affected):
-        findings = audit.findings.filter(pk__in=keys).select_related("sentence", "kind")
-        _check(list(findings), EditsSince(corpus, audit, findings))
+        findings = list(audit.findings.filter(pk__in=keys).select_related("sentence", "kind"))
+        _check(corpus, findings, EditsSince(corpus, audit, findings))
         progress.advance(len(keys))
     teach(corpus)
     audit.checked = corpus.revision
@@ -161,7 +155,7 @@ def follow_edits(corpus: Corpus, audit: Audit, progress: Progress = SILENT) -> N
 
 def _affected(corpus: Corpus, audit: Audit) -> Iterator[int]:
     """The keys of the findings in changed sentences, and of those that cite an edited node."""
-    changed = Changes(corpus, audit.checked).sentences().values("pk")
+    changed = changed_sentences(Changes(corpus, audit.checked)).values("pk")
     # Not from the audit's side, or the database would read all its findings.
     own = StoredFinding.objects.filter(sentence__in=changed).values_list("pk", "audit")
     yield from (key for key, its_audit in own if its_audit == audit.pk)
@@ -177,14 +171,19 @@ def _affected(corpus: Corpus, audit: Audit) -> Iterator[int]:
             yield key
 
 
-def _check(findings: Sequence[StoredFinding], edits: EditsSince) -> None:
-    changed, outcomes = [], []
+def _check(corpus: Corpus, findings: Sequence[StoredFinding], edits: EditsSince) -> None:
+    columns, outcomes = dict[int, dict[str, object]](), list[Outcome]()
     for finding in findings:
-        resolved = not edits.leave_open(finding)
-        if resolved != finding.resolved:
-            finding.resolved = resolved
-            changed.append(finding)
-        if resolved and (action := edits.resolving_action(finding)):
-            outcomes.append(outcome_of(finding, action))
-    Outcome.objects.bulk_create(outcomes, ignore_conflicts=True)
-    StoredFinding.objects.bulk_update(changed, ["resolved"])
+        if edits.leave_open(finding):
+            columns[finding.pk] = {
+                "resolved": False,
+                "still_good_document": encode_repairs(edits.still_good(finding)),
+                "still_good_at": finding.sentence.version,
+            }
+        else:
+            columns[finding.pk] = {"resolved": True}
+            if action := edits.resolving_action(finding):
+                outcomes.append(outcome_of(finding, action))
+    with locked(corpus):
+        Outcome.objects.bulk_create(outcomes, ignore_conflicts=True)
+        update_each(StoredFinding, columns)

@@ -1,6 +1,6 @@
 """A stored corpus's standing checks: saving and removing them, and putting them to sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from conversion.diagnosis.checks import Violation
 from conversion.diagnosis.checks.declared import QueryCheck
@@ -39,15 +39,12 @@ def _drop_findings(check: StandingCheck) -> None:
 
 
 class Standing:
-    """Some checks as they were when this was made. People may change them meanwhile."""
+    """A corpus's checks as they were when this was made. People may change them meanwhile."""
 
-    def __init__(self, checks: Iterable[StandingCheck]) -> None:
-        self._keys = {declared(check): check.pk for check in checks if not check.trouble}
-        self._checks = StandingChecks(self._keys)
-
-    @classmethod
-    def of(cls, corpus: Corpus) -> "Standing":
-        return cls(corpus.standing_checks.all())
+    def __init__(self, corpus: Corpus, **conditions: object) -> None:
+        checks = corpus.standing_checks.filter(trouble="", **conditions)
+        self._keys = {declared(check): check.pk for check in checks}
+        self._checks = StandingChecks(self._keys, corpus.rules.scheme)
 
     def __bool__(self) -> bool:
         return bool(self._keys)
@@ -59,6 +56,16 @@ class Standing:
             stopped, reason = self._checks.stopped.popitem()
             self._update([c for c in self._unchanged() if declared(c) == stopped], trouble=reason)
         return found
+
+    def newly_broken(self, before: Sequence[Sentence], after: Sequence[Sentence]) -> set[int]:
+        """The numbers of the pairs whose second has a violation that its first has not."""
+        new = {n: found for n, found in enumerate(self.violations(after)) if found}
+        old = self.violations([before[n] for n in new])
+        return {
+            n
+            for n, found in zip(new, old, strict=True)
+            if {v.place for v in new[n]} - {v.place for v in found}
+        }
 
     def changed_codes(self) -> set[str]:
         """Findings with these codes are no longer wanted."""

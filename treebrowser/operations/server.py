@@ -10,10 +10,13 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.template.loader import get_template
 from django.urls import reverse
 
+from conversion.diagnosis.checks import checks_for
 from conversion.errors import InputError
 from conversion.limits import MAX_UPLOAD_BYTES
+from conversion.schemes.rulefiles import BUILT_IN, load_rules
 from treebrowser.environment import host_in_url
 
 _THREADS = 16  # heavy requests, at work or waiting, take six at most
@@ -49,7 +52,7 @@ def create_server(listener: socket.socket, host: str, proxy: str | None) -> Any:
         # On all interfaces, we cannot know by which of the machine's names people will come.
         settings.ALLOWED_HOSTS.append("*" if address.is_unspecified else host_in_url(host))
     application = get_wsgi_application()
-    reverse("home")  # imports all views now, and not during someone's first request
+    _warm_up()
     # After each query, a thread waits this long for any other that is busy computing.
     sys.setswitchinterval(_SECONDS_BETWEEN_SWITCHES)
     gc.freeze()  # or each full collection walks all that code, and stalls an edit
@@ -62,6 +65,16 @@ def create_server(listener: socket.socket, host: str, proxy: str | None) -> Any:
         max_request_body_size=MAX_UPLOAD_BYTES,
         **options,
     )
+
+
+def _warm_up() -> None:
+    """Imports the views, and compiles the templates and checks, so that no request has to."""
+    reverse("home")
+    folder = settings.ASSETS / "templates"
+    for path in folder.rglob("*.html"):
+        get_template(path.relative_to(folder).as_posix())
+    for name in BUILT_IN:
+        checks_for(load_rules(name))
 
 
 def local_url(listener: socket.socket, host: str) -> str:

@@ -26,7 +26,7 @@ from treebrowser.search.examples import EXAMPLES
 from treebrowser.search.forms import ReplacementForm
 from treebrowser.search.planning import plan
 from treebrowser.search.results import Results, find
-from treebrowser.search.shards import ShardsOf
+from treebrowser.search.shards import catch_up
 from treebrowser.ui.downloads import download_table
 from treebrowser.ui.paging import PAGE_SIZE, number_in
 from treebrowser.ui.waiting import BusyError, heavy_work
@@ -88,7 +88,7 @@ def search(request: Request, corpus: Corpus, query: Query) -> HttpResponse:
         "chosen": [*chosen, ""][:_MOST_COLUMNS],
         "counts": [
             (values, count, query.narrowed(results.columns, values))
-            for values, count in results.counts.most_common(_VALUES_SHOWN)
+            for values, count in results.commonest()[:_VALUES_SHOWN]
         ],
     }
     return render(request, "search/search.html", context)
@@ -96,9 +96,9 @@ def search(request: Request, corpus: Corpus, query: Query) -> HttpResponse:
 
 @corpus_view(Role.VIEWER)
 def prepare(request: Request, corpus: Corpus) -> HttpResponse:
-    """The page asks for this, so that the index is built while the first query is typed."""
+    """The page asks for this, so that the index follows the edits while a query is typed."""
     with heavy_work(request):
-        ShardsOf(corpus).current()
+        catch_up(corpus)
     return HttpResponse(status=204)
 
 
@@ -107,7 +107,7 @@ def prepare(request: Request, corpus: Corpus) -> HttpResponse:
 def counts(request: Request, corpus: Corpus, query: Query, extension: str) -> HttpResponseBase:
     results = find(corpus, query, _columns(request, query))
     header = [*(" ".join(column) for column in results.columns), "matches"]
-    rows: list[list[Cell]] = [[*values, count] for values, count in results.counts.most_common()]
+    rows: list[list[Cell]] = [[*values, count] for values, count in results.commonest()]
     return download_table(Table(query.text, header, rows), f"{corpus} counts", extension)
 
 

@@ -15,6 +15,7 @@ from conversion.errors import InputError
 from conversion.files.text import decode
 from conversion.query import Index, Match, RunawayError, Search
 from conversion.query.index import composed
+from conversion.schemes.scheme import Scheme
 from conversion.schemes.toml_values import toml_value
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import Sentence
@@ -75,14 +76,14 @@ def write_checks(checks: Iterable[QueryCheck]) -> str:
 class StandingChecks:
     """Puts checks to batch after batch. One that takes too long is stopped, and the rest go on."""
 
-    def __init__(self, checks: Iterable[QueryCheck]) -> None:
-        self._searches = {check: Search(check.parsed, _SECONDS) for check in checks}
+    def __init__(self, checks: Iterable[QueryCheck], scheme: Scheme) -> None:
+        self._searches = {check: Search(check.parsed, _SECONDS, scheme) for check in checks}
         self.stopped: dict[QueryCheck, str] = {}  # with the reason
         self.features: set[str] = set()  # of the sentences so far
 
     def violations(self, sentences: Sequence[Sentence]) -> list[list[Violation]]:
         found: list[list[Violation]] = [[] for _ in sentences]
-        if not self._searches:
+        if not self._searches or not sentences:
             return found
         index = Index(sentences)
         self.features |= index.features
@@ -90,7 +91,8 @@ class StandingChecks:
             search.budget.seconds += _SECONDS_A_SENTENCE * len(sentences)
             try:
                 numbers = search.sentences(index)
-                matches = search.matches([sentences[n] for n in numbers], check.named_nodes)
+                matching = [sentences[n] for n in numbers]
+                matches = search.matches(matching, check.named_nodes) if matching else []
             except RunawayError as error:
                 self.stopped[check] = error.cause
                 del self._searches[check]

@@ -8,6 +8,7 @@ from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand
 from conversion.query import TIME_LIMIT, parse
 from conversion.query.files import matching_ids
+from conversion.schemes.rulefiles import load_rules
 
 
 class Command(BaseTreebrowserCommand):
@@ -17,6 +18,9 @@ class Command(BaseTreebrowserCommand):
         parser.add_argument("query", metavar="QUERY", help='such as \'[cat="NP"] > [pos="ADJA"]\'')
         shared.add_input(parser)
         shared.add_output(parser)
+        parser.add_argument(
+            "--rules", default="tiger", help="whose scheme says what is punctuation; default: tiger"
+        )
         parser.add_argument("--count", action="store_true", help="print only their number")
         parser.add_argument(
             "--time-limit",
@@ -27,9 +31,10 @@ class Command(BaseTreebrowserCommand):
         )
 
     def run(self, **options: Any) -> None:
+        scheme = load_rules(options["rules"]).scheme
         files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
         records = all_records(files, self.progress, "Searching")
-        ids = matching_ids(options["query"], records, options["time_limit"])
+        ids = matching_ids(options["query"], records, options["time_limit"], scheme)
         lines = [str(sum(1 for _ in ids))] if options["count"] else ids
         with atomic_output(options["output"]) as out:
             out.writelines(f"{line}\n".encode() for line in lines)

@@ -104,10 +104,11 @@ def test_the_solver_agrees_with_the_definitions(broken, monkeypatch):
             }
             for tree in map(Hierarchy, sentences)
         ]
-        search, index = Search(parse(text)), Index(sentences)
+        search, index = Search(parse(text)), Index.from_bytes(Index(sentences).to_bytes())
         matches = search.matches(sentences)
         assert [{tuple(n.id for n in m.values()) for m in ms} for ms in matches] == expected, text
-        assert search.matches_per_sentence(index, search.rows(index)) == list(map(len, expected))
+        sizes = search.matches_per_sentence(index, search.rows(index))
+        assert sizes.tolist() == list(map(len, expected))
         assert search.sentences(index) == [n for n, found in enumerate(expected) if found]
         matcher = Matcher([search.query])
         matched = [matcher.matches(Hierarchy(sentence)) for sentence in sentences]

@@ -15,7 +15,7 @@ from conversion.parallel import BATCH_SIZE
 from conversion.progress import SILENT, Progress
 from treebrowser.corpora.change_sets.planner import planner_of
 from treebrowser.corpora.change_sets.refreshing import refresh
-from treebrowser.corpora.changes import write
+from treebrowser.corpora.changes import applied, write
 from treebrowser.corpora.models import ChangeSet, Corpus, Proposal
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.writes import decode_write
@@ -58,6 +58,7 @@ def apply(change_set: ChangeSet, progress: Progress = SILENT, *, seen: int | Non
                 _write_some(change_set, latest)  # so a short one is whole or absent at any time
                 break
     finish(change_set, progress)
+    applied.send_robust(ChangeSet, change_set=change_set)  # it is applied, whatever fails now
     return True
 
 

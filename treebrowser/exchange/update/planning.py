@@ -153,7 +153,7 @@ class NewVersion:
 
 def _addition(record: Record, excerpt: Excerpt | None, at: Position, rules: RuleSet) -> Write:
     if excerpt is None:
-        return addition(documents.prepare_records(rules, [record])[0], *at)
+        return addition(documents.prepare_tree(rules, record, read_record(record)), *at)
     new = addition(documents.prepare_tree(rules, record, excerpt.original), *at)
     new.columns |= {"excerpt_document": documents.encode_excerpt(excerpt), "edited": True}
     return new

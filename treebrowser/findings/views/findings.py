@@ -22,7 +22,7 @@ from treebrowser.findings.learning import (
 )
 from treebrowser.findings.listing import rows_of
 from treebrowser.findings.models import StoredFinding
-from treebrowser.findings.open_findings import Findings, Place, ranked, sizes_by_code
+from treebrowser.findings.open_findings import Findings, Rank, ranked, sizes_by_code
 from treebrowser.ui.paging import PAGE_SIZE, as_number, number_in
 
 _MOST_IN_A_WORKLIST = 2_000
@@ -37,13 +37,13 @@ def findings(request: Request, corpus: Corpus) -> HttpResponse:
     audit = up_to_date_audit(corpus)
     found = Findings(corpus, audit)
     dismissed, code = "dismissed" in request.GET, request.GET.get("code", "").replace("\0", "")
-    tab, after = found.listed(dismissed=dismissed), Place.read(request.GET.get("after", ""))
+    tab, after = found.listed(dismissed=dismissed), Rank.read(request.GET.get("after", ""))
     chosen = tab.filter(kind__code=code) if code else tab
     if "open" in request.GET:
         return _work_through(request, ranked(chosen, after, _MOST_IN_A_WORKLIST), code)
-    places = ranked(chosen, after, PAGE_SIZE + 1)
+    ranks = ranked(chosen, after, PAGE_SIZE + 1)
     shown = filter(None, map(as_number, request.GET.getlist("shown")[:PAGE_SIZE]))
-    keys = list(shown) or [place.key for place in places[:PAGE_SIZE]]
+    keys = list(shown) or [rank.key for rank in ranks[:PAGE_SIZE]]
     tallies = found.tallies()
     sizes = {each: sizes_by_code(tallies, dismissed=each) for each in (False, True)}
     rows = rows_of(found, keys, groups_of_findings(corpus, tallies), request.user)
@@ -58,23 +58,23 @@ def findings(request: Request, corpus: Corpus) -> HttpResponse:
         "dismissed_count": sizes[True].total(),
         "code": code,
         "codes": sorted(sizes[dismissed].items()),
-        "page": {"next_after": str(places[-2]) if len(places) > PAGE_SIZE else None},
+        "page": {"next_after": str(ranks[-2]) if len(ranks) > PAGE_SIZE else None},
         "rows": rows,
         **thorough.offer(corpus, audit, auditing),
     }
     return render(request, "findings/findings.html", context)
 
 
-def _work_through(request: Request, places: list[Place], code: str) -> HttpResponse:
+def _work_through(request: Request, ranks: list[Rank], code: str) -> HttpResponse:
     corpus = request.corpus
-    rows = StoredFinding.objects.filter(pk__in=[place.key for place in places])
+    rows = StoredFinding.objects.filter(pk__in=[rank.key for rank in ranks])
     at = {
         key: (sentence, node) for key, sentence, node in rows.values_list("pk", "sentence", "node")
     }
     nodes: dict[int, str] = {}
-    for place in places:
-        if place.key in at:  # or else a new audit has just ended
-            nodes.setdefault(*at[place.key])
+    for rank in ranks:
+        if rank.key in at:  # or else a new audit has just ended
+            nodes.setdefault(*at[rank.key])
     worklist = select(corpus, f"Findings: {code}" if code else "Findings", nodes, nodes=nodes)
     own = StoredFinding.objects.filter(sentence__corpus=corpus)
     if start := own.filter(pk=number_in(request, "open") or 0).first():

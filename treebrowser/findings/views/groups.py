@@ -14,17 +14,19 @@ from treebrowser.corpora.models import ChangeSet, Corpus, Role
 from treebrowser.corpora.selections import select
 from treebrowser.findings import catching_up, thorough
 from treebrowser.findings.fitting import better_rules
-from treebrowser.findings.grouping import catch_up
+from treebrowser.findings.grouping import group_if_few
 from treebrowser.findings.groups import (
     FAILURES,
     FINDINGS,
     Groups,
     Member,
+    common_message,
     failing_members,
     found_members,
     grouped_failures,
     groups_of_failures,
     groups_of_findings,
+    titles_of,
 )
 from treebrowser.findings.learning import audit_jobs, current_audit, running_audit, up_to_date_audit
 from treebrowser.findings.open_findings import Findings
@@ -32,6 +34,7 @@ from treebrowser.findings.planners import Repairs, propose_repairs
 from treebrowser.ui.paging import PAGE_SIZE, number_in, page_of
 
 _CASES_ON_A_PAGE = 120
+_MOST_GROUPED_IN_THE_LIST = 1  # sentence; a job does more
 
 
 @corpus_view(Role.VIEWER)
@@ -48,7 +51,9 @@ def groups(request: Request, corpus: Corpus) -> HttpResponse:
         found = groups_of_findings(corpus, Findings(corpus, audit).tallies())
         job = catching_up.running(corpus, catching_up.RECHECKING)
     else:
-        context["waiting"] = (auditing and not audit) or not catch_up(corpus)
+        context["waiting"] = (auditing and not audit) or not group_if_few(
+            corpus, _MOST_GROUPED_IN_THE_LIST
+        )
         if context["waiting"] and not auditing:  # which groups them too
             catching_up.start(corpus, catching_up.GROUPING)
         found = groups_of_failures(corpus, grouped_failures(corpus))
@@ -72,10 +77,11 @@ def group(request: Request, corpus: Corpus) -> HttpResponse:
     if next_after:
         query = urlencode(request.GET.dict() | {"after": next_after})
         arguments["next"] = f"{request.path}?{query}"
+    title = common_message([member.message for member in members if member.code == cause]) or cause
     change_set = ChangeSet(
         corpus=corpus,
         kind=Repairs.kind,
-        title=f"{cause}: {kind}",
+        title=f"{title}: {kind}",
         author=request.user,
         arguments=arguments,
     )
@@ -93,7 +99,7 @@ def _overview(request: Request, found: Groups) -> dict[str, Any]:
     in_groups, start = sum(group.size for group in shared), number_in(request, "after") or 0
     end = start + PAGE_SIZE
     return {
-        "groups": shared[start:end],
+        "groups": list(zip(shared[start:end], titles_of(shared[start:end]), strict=True)),
         "page": {"next_after": end if end < len(shared) else None},
         "group_count": len(shared),
         "in_groups": in_groups,
@@ -103,7 +109,7 @@ def _overview(request: Request, found: Groups) -> dict[str, Any]:
 
 
 def _in_no_group(corpus: Corpus) -> list[int]:
-    catch_up(corpus)
+    group_if_few(corpus)
     found = groups_of_failures(corpus, rows := grouped_failures(corpus))
     shared = {name for name, group in found.items() if group.is_shared}
     listed = rows.order_by("sentence__place").values_list("sentence", "cause", "kind")
@@ -118,7 +124,7 @@ def _members(request: Request, cause: str, kind: str) -> tuple[list[Member], int
         alike = findings.listed().filter(kind__cause=cause, kind__repair_kind=kind)
         found = page_of(request, alike.prefetch_related("sentence"), size=_CASES_ON_A_PAGE)
         return list(found_members(findings, found.rows)), found.next_after
-    catch_up(corpus)
+    group_if_few(corpus)
     rows = grouped_failures(corpus).filter(cause=cause, kind=kind)
     failing = page_of(request, rows.select_related("sentence"), size=_CASES_ON_A_PAGE)
     return list(failing_members(failing.rows)), failing.next_after

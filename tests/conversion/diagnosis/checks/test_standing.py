@@ -6,6 +6,7 @@ from conversion.diagnosis.checks.declared import QueryCheck
 from conversion.diagnosis.checks.standing import StandingChecks, load_checks, write_checks
 from conversion.edits import Reattach
 from conversion.errors import InputError
+from conversion.schemes.scheme import Scheme
 from tests.trees import tree
 
 GOOD = "[[check]]\ncode = 'a'\nquery = '#n:[T]'\nnode = '#n'\nmessage = 'm'\n"
@@ -43,5 +44,5 @@ def test_a_node_has_one_violation_and_no_ambiguous_repair():
     check = QueryCheck("loose", '#w:"nur" $ #np:[cat="NP"]', "#w", "#w", ("reattach #w #np",))
     noun = "[NP/OA Brot/NN/NK ] "
     one, two = (tree(f"[VP nur/ADV/MO {noun * n} essen/VVINF/HD ]") for n in (1, 2))
-    found = StandingChecks([check]).violations([one, two])
+    found = StandingChecks([check], Scheme()).violations([one, two])
     assert [[v.edits for v in each] for each in found] == [[(Reattach("s1_1", "s1_501"),)], [()]]
