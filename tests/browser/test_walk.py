@@ -63,6 +63,7 @@ def repair_the_rest(page, picture):
     follow(page, "Repair")
     page.get_by_role("button", name="Next failing sentence").click()
     arrive(page, "s11")
+    expect(page.locator(".repair").first).to_contain_text("Guess")
     press(page, "r")
     node(page, "s11_501").click()
     expect(page.locator("#picker li strong").first).to_have_text("RC")
