@@ -47,6 +47,15 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// Before the page's own use of the key, such as discarding an edit.
+addEventListener("keydown", (event) => {
+  const menu = event.key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  event.stopPropagation();
+  menu.open = false;
+  menu.querySelector("summary").focus();
+}, { capture: true });
+
 // <textarea data-enter-submits>: Shift+Enter starts a new line.
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -135,3 +135,14 @@ def test_who_can_no_longer_edit_gives_sentences_back(corpus, owner_client, make_
     corpus.sentences().update(assignee=annotator)
     change(owner_client, corpus, annotator, **data)
     assert corpus.sentences().filter(assignee=annotator).exists() == kept
+
+
+@pytest.mark.parametrize("data", [{"remove": True}, {"role": Role.OWNER.value}])
+def test_a_stale_page_learns_that_the_member_has_gone(corpus, owner_client, make_user, data):
+    gone = make_user("annotator", corpus)
+    change(owner_client, corpus, gone, remove=True)
+
+    page = change(owner_client, corpus, gone, **data)
+
+    assert "That person is no longer a member" in page.text
+    assert roles(corpus) == {"owner": "owner"}

@@ -48,7 +48,7 @@ def test_a_finding_is_dismissed_and_repaired(
     panel = page.locator("#suggestions")
     expect(panel).to_contain_text("“die” stands before “Bank”, so it is an article.")
     assert_accessible(page)
-    panel.get_by_role("button", name="Dismiss").click()
+    page.keyboard.press("k")
     panel.get_by_role("button", name="Bring back").click()
     panel.get_by_role("button", name="Tag “die” ART").click()
     expect(page.locator("#record")).to_contain_text("PRELS → ART")

@@ -183,6 +183,7 @@ def test_unfolding_and_the_layers_are_remembered(page):
 
 
 def test_a_click_on_a_lemma_under_a_word_edits_it(page, corpus):
+    page.get_by_text("Show", exact=True).click()
     page.get_by_role("button", name="Lemmas").click()
     page.locator("#stage .lemma[data-of=s1_38]").click()
     press(page, "=lang", "Enter")

@@ -254,6 +254,8 @@ def test_removing_a_member_asks_first(corpus, owner, make_user, open_as):
     assert corpus.memberships.count() == 2
     button(page, "Remove").click()
     expect(page.get_by_role("status")).to_contain_text("annotator is no longer a member")
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Members")
 
 
 def test_the_admins_forms_are_sent_once_too(live_server, admin_user, open_as):

@@ -17,10 +17,13 @@ def join(owner_page, open_as, role):
     owner_page.get_by_role("button", name="Make a link").click()
     invitation = owner_page.get_by_role("row", name=f"Anyone with the link {role}")
     page = open_as(None, invitation.get_by_label("Link").input_value())
+    pages_visited = page.evaluate("history.length")
     page.get_by_label("Username").fill(role)
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password again").fill(PASSWORD)
     page.get_by_role("button", name="Create an account and join").click()
+    expect(page.get_by_role("link", name="Repair")).to_be_visible()
+    assert page.evaluate("history.length") == pages_visited  # Back skips the spent link
     return page
 
 

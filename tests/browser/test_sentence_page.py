@@ -31,9 +31,11 @@ def is_at(page, name):
 
 def test_failing_stands_only_beside_a_sentence_that_fails(page, corpus):
     expect(page.get_by_text("1 of 2 · Failing")).to_be_visible()
+    next_button = page.locator("#next").bounding_box()
     press(page, "Shift+Digit2", "l", "=hd", "Enter")
     converts(page)
     expect(page.get_by_text("1 of 2 · Failing")).to_be_hidden()
+    assert page.locator("#next").bounding_box() == next_button
     page.goto(f"{corpus.get_absolute_url()}?id=s2")
     expect(page.locator(".toolbar")).not_to_contain_text("Failing")
 
@@ -44,12 +46,17 @@ def test_next_follows_the_list_that_a_sentence_was_opened_from(open_as, owner, c
     page.get_by_role("button", name="Work through this list").click()
     is_at(page, "s4")
     expect(page.locator("#place")).to_have_text("1 of 2 · Long ones")
-    page.get_by_role("button", name="Fields").click()
-    expect(page.get_by_role("button", name="Fields")).to_have_attribute("aria-pressed", "true")
+    menu, fields = page.get_by_text("Show", exact=True), page.locator("[data-option=fields]")
+    menu.click()
+    fields.click()
+    expect(fields).to_have_attribute("aria-pressed", "true")
     press(page, "n")
     is_at(page, "s2")
     expect(page.locator("#place")).to_have_text("2 of 2 · Long ones")
-    expect(page.get_by_role("button", name="Fields")).to_have_attribute("aria-pressed", "true")
+    menu.click()
+    expect(fields).to_have_attribute("aria-pressed", "true")
+    press(page, "Escape")
+    expect(fields).to_be_hidden()
 
 
 def test_suggestions_that_fail_to_load_say_so_and_load_again(page):

@@ -84,3 +84,18 @@ def test_the_download_page_waits_for_what_ud_leaves_out_of_a_large_corpus(
 
     expect(page.locator("#preview")).to_contain_text("For UD: One predicate has 2 subjects")
     expect(page.get_by_label("Universal Dependencies")).to_be_checked()
+
+
+def test_a_release_warns_of_what_ud_leaves_out_and_the_editor_says_why(
+    live_server, make_corpus, open_as, owner
+):
+    corpus = make_corpus(*trees(AT_HOME, TWO_SUBJECTS))
+    laptop = {"width": 1366, "height": 768}
+    page = open_as(owner, f"/corpora/{corpus.pk}/releases/", viewport=laptop)
+
+    page.get_by_role("link", name="1 sentence that gives no valid UD").click()
+    expect(page.get_by_role("button", name="Download")).to_be_in_viewport()
+    page.get_by_role("link", name="s2").click()
+    expect(page.locator("#verdict")).to_contain_text("One predicate has 2 subjects")
+    press(page, "U")
+    expect(page.locator("#verdict")).not_to_contain_text("One predicate has 2 subjects")

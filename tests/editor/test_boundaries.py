@@ -43,6 +43,13 @@ def test_the_second_part_gets_the_next_number_and_its_nodes_are_named_after_it(c
     assert "Wir kamen an" in answer["state"]["neighbours"]
 
 
+def test_a_reviewer_is_told_why_the_second_part_has_no_edits(corpus, post, owner_client):
+    post(stored(corpus, "s2"), SPLIT)
+    queue = f"{corpus.get_absolute_url()}review/"
+    for url in queue, f"{queue}{stored(corpus, 's6').pk}/":
+        assert "split off from the sentence before it" in owner_client.get(url).text.lower()
+
+
 def test_a_join_keeps_both_trees_their_edits_and_their_notes(corpus, post, owner, owner_client):
     ask(stored(corpus, "s4"), SetLabel("s4_2", "PNC"))
     decide(gone := stored(corpus, "s4"), 1, "note", owner, "A station")

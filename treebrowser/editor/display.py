@@ -12,22 +12,20 @@ _BOUNDLESS = 10**9
 
 
 class Option(NamedTuple):
-    """It gets a button under the picture, its key, and a line among the keys."""
+    """It gets an entry in the menu under the picture, its key, and a line among the keys."""
 
     name: str
     title: str
     key: str
-    help: str
 
 
 OPTIONS = (
-    Option("unfolded", "Unfold", "z", "Unfold everything, or fold again"),
-    Option("phrases", "Phrases", "P", "Show or hide the phrases"),
-    Option("arcs", "Arcs", "A", "Show or hide the dependencies"),
-    Option("ud", "UD", "U", "Arcs in Universal Dependencies, or TIGER's again"),
-    Option("morphology", "Morphology", "V", "Morphology under the words"),
-    Option("lemmas", "Lemmas", "B", "Lemmas under the words"),
-    Option("fields", "Fields", "v", "Topological fields"),
+    Option("phrases", "Phrases", "P"),
+    Option("arcs", "Dependencies", "A"),
+    Option("ud", "Universal Dependencies", "U"),
+    Option("morphology", "Morphology", "V"),
+    Option("lemmas", "Lemmas", "B"),
+    Option("fields", "Topological fields", "v"),
 )
 
 
@@ -36,11 +34,14 @@ def options_of(corpus: Corpus) -> list[Option]:
 
 
 def chosen_options(request: Request) -> set[str]:
-    """The cookie has those that the user has set, as in "lemmas.no-arcs"."""
+    """The cookie has those that the user has set, as in "lemmas.no-arcs".
+
+    A link can turn one on for its page alone, as with `?show=ud`.
+    """
     entries = request.COOKIES.get("display", "").split(".")
-    offered = {option.name for option in options_of(request.corpus)}
-    on = {*USUAL_LAYERS, *entries}
-    return {name for name in offered & on if f"no-{name}" not in entries}
+    offered = {"unfolded", *(option.name for option in options_of(request.corpus))}
+    on = {name for name in (*USUAL_LAYERS, *entries) if f"no-{name}" not in entries}
+    return offered & on.union(request.GET.getlist("show"))
 
 
 def chosen_layers(request: Request) -> set[Layer]:

@@ -50,12 +50,8 @@ SECTIONS: dict[str, list[Page]] = {
         Page("Fields", "studies:fields:index", also=("studies:fields:",)),
     ],
     "Settings": [
-        Page(
-            "General",
-            "corpora:settings",
-            Role.OWNER,
-            ("exchange:add_files", "exchange:choose_teacher", "corpora:delete"),
-        ),
+        Page("General", "corpora:settings", Role.OWNER, ("corpora:delete",)),
+        Page("Add files", "exchange:add_files", Role.OWNER, ("exchange:choose_teacher",)),
         Page("New version", "exchange:update", Role.OWNER),
         Page("Members", "accounts:members", Role.OWNER, ("accounts:remove",)),
         Page("Rules", "rules:rules", also=("rules:edit", "rules:switch", "rules:versions")),

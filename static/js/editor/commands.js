@@ -27,7 +27,7 @@ export const EDITS = {
   form: { key: "w", title: "Form", on: "word", run: editing.setForm },
   lemma: { key: "L", title: "Lemma", on: "word", run: editing.setLemma },
   morph: { key: "M", title: "Morphology", on: "word", run: editing.setMorph },
-  split: { key: "d", title: "Split", on: "word", run: editing.split },
+  split: { key: "d", title: "Split word", on: "word", run: editing.split },
   merge: { key: "j", title: "Merge with next", on: "word", run: editing.merge },
   insertAfter: { key: "i", title: "Insert after", on: "word", run: editing.insertAfter },
   insertBefore: { key: "I", title: "Insert before", on: "word", run: editing.insertBefore },

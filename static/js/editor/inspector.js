@@ -54,6 +54,7 @@ on("selection", () => {
   const panel = byId("inspector");
   if (panel.contains(document.activeElement)) byId("stage").focus();
   panel.replaceChildren(...contents());
+  byId("panel").classList.toggle("nothing-selected", !current());
   const node = facts(current());
   byId("announcer").textContent = node ? `${node.name}, ${node.symbol}, ${node.label}` : "";
 });

@@ -5,7 +5,6 @@ import { COMMANDS, EDITS, VIEWS, run } from "./commands.js";
 import { byId, element, keyCap } from "../dom.js";
 import { controlOf, isCommand, keyOf } from "../keys.js";
 import * as moving from "./moving.js";
-import { optionButtons } from "./options.js";
 import { discard } from "./outbox.js";
 import * as picker from "./picker.js";
 import { closeQuestion, openQuestion } from "../questions.js";
@@ -68,7 +67,7 @@ const SECTIONS = {
     [", .", "The sentence before and after in the text"],
   ],
   ...(editable && {
-    "Edit": [["1…9", "Apply that repair"], ...keysOf(EDITS)],
+    "Edit": [["1…9", "Apply that repair"], ["k", "Dismiss the finding, and keep the tree"], ...keysOf(EDITS)],
     "In a picker": [
       ["a…z", "Filter the rows"],
       ["↑ ↓ Enter", "Choose a row"],
@@ -84,7 +83,8 @@ const SECTIONS = {
     ],
     "Review": [["a", "Accept or approve"], ["b", "Send back"], ["s", "Set aside"], ["m", "Write a note"]],
   }),
-  "View": [...optionButtons.map(({ dataset }) => [dataset.key, dataset.help]), ...keysOf(VIEWS), ["Esc", "Close, or cancel"]],
+  "View": [...keysOf(VIEWS), ["z", "Unfold everything, or fold again"], ["Esc", "Close, or cancel"]],
+  "Show or hide": [...document.querySelectorAll(".menu [data-option]")].map(({ dataset, firstChild }) => [dataset.key, firstChild.data]),
 };
 
 for (const [title, keys] of Object.entries(SECTIONS)) {

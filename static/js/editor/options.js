@@ -4,8 +4,6 @@ import { alertUser, loginLink } from "./alerts.js";
 import { isOn, on, redraw } from "./store.js";
 import { changeView, setOption } from "./view.js";
 
-export const optionButtons = [...document.querySelectorAll("[data-option]")];
-
 async function flipAndRedraw(flip) {
   flip();
   const answer = await redraw();
@@ -17,7 +15,7 @@ async function flipAndRedraw(flip) {
 export const fold = (id) =>
   flipAndRedraw(() => changeView((query) => (query.has("fold", id) ? query.delete("fold", id) : query.append("fold", id))));
 
-for (const button of optionButtons) {
+for (const button of document.querySelectorAll("[data-option]")) {
   const { option } = button.dataset;
   on("state", () => (button.ariaPressed = isOn(option)));
   button.addEventListener("click", () => {

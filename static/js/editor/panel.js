@@ -35,14 +35,14 @@ on("state", () => {
   replaceKeepingDrafts(byId("verdict"), state.verdict);
   replaceKeepingDrafts(byId("record"), state.record);
   byId("next").querySelector("button").classList.toggle("primary", !state.failing.length);
-  document.querySelector("[data-while-failing]")?.toggleAttribute("hidden", !state.failing.length);
+  document.querySelector("[data-while-failing]")?.classList.toggle("needless", !state.failing.length);
   if (editable) {
     document.querySelector("[data-command=undo]").disabled = !state.canUndo;
     document.querySelector("[data-command=redo]").disabled = !state.canRedo;
   }
 });
 
-byId("picture-link").addEventListener("click", ({ target }) => (target.search = location.search));
+for (const link of document.querySelectorAll("#editor [download]")) link.addEventListener("click", () => (link.search = location.search));
 
 document.addEventListener("click", ({ target }) => {
   const data = target.closest("[data-select], [data-command]")?.dataset ?? {};

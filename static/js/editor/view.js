@@ -32,6 +32,7 @@ export function pictureQuery() {
 
 // The cookie has the options of display.py that the user has set, as in "lemmas.no-arcs".
 export function setOption(name, isOn) {
+  changeView((query) => query.delete("show", name));
   const all = document.cookie.match(/(?:^|; )display=([^;]+)/)?.[1].split(".") ?? [];
   const others = all.filter((entry) => ![name, `no-${name}`].includes(entry));
   document.cookie = `display=${[...others, isOn ? name : `no-${name}`].join(".")}; path=/; max-age=31536000; samesite=lax`;

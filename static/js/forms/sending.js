@@ -5,6 +5,7 @@
 //
 // <form data-upload>      shows how much has been sent
 // <form data-repeatable>  may be sent again after Back, as that changes nothing
+// <form data-last-visit>  is on a page that is gone afterwards, so Back skips it
 // <form data-native>      is left to the browser
 //
 // A page that shows the result itself cancels the form's event "sent".
@@ -71,7 +72,8 @@ function follow(form, { outcome, url }, isFirst) {
   }
   if (outcome !== "refused" && !form.dispatchEvent(new Event("sent", { bubbles: true, cancelable: true }))) return;
   const target = new URL(url, location);
-  if (target.pathname + target.search !== location.pathname + location.search) return location.assign(target);
+  const goTo = outcome !== "refused" && form.matches("[data-last-visit]") ? "replace" : "assign";
+  if (target.pathname + target.search !== location.pathname + location.search) return location[goTo](target);
   if (outcome !== "refused") {
     forgetDraft(form);
     remember("key", null);

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from conversion.errors import InputError
@@ -40,7 +40,8 @@ def members(request: Request, corpus: Corpus) -> HttpResponse:
 @corpus_view(Role.OWNER)
 @require_POST
 def member(request: Request, corpus: Corpus, user_id: int) -> HttpResponse:
-    user = get_object_or_404(User, pk=user_id, memberships__corpus=corpus)
+    if not (user := _member(request, user_id)):
+        return redirect("accounts:members", corpus.pk)
     form = RoleForm(request.POST)
     if not form.is_valid():
         return redirect("accounts:members", corpus.pk)
@@ -50,7 +51,8 @@ def member(request: Request, corpus: Corpus, user_id: int) -> HttpResponse:
 
 @corpus_view(Role.OWNER)
 def remove(request: Request, corpus: Corpus, user_id: int) -> HttpResponse:
-    user = get_object_or_404(User, pk=user_id, memberships__corpus=corpus)
+    if not (user := _member(request, user_id)):
+        return redirect("accounts:members", corpus.pk)
     if request.method == "POST":
         return _change(request, user, None, f"{user} is no longer a member. Their edits stay.")
     context = {
@@ -69,6 +71,13 @@ def revoke(request: Request, corpus: Corpus, invitation_id: UUID) -> HttpRespons
     else:
         messages.warning(request, "The link had been used or revoked already.")
     return redirect("accounts:members", corpus.pk)
+
+
+def _member(request: Request, user_id: int) -> User | None:
+    user = User.objects.filter(pk=user_id, memberships__corpus=request.corpus).first()
+    if user is None:
+        messages.warning(request, "That person is no longer a member, so nothing was changed.")
+    return user
 
 
 def _change(request: Request, user: User, role: Role | None, done: str) -> HttpResponse:
