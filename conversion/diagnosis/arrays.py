@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ Mask = NDArray[np.bool_]
 
 STIR = np.uint32(0x9E3779B1)  # multiplying by it spreads numbers over all codes
 _LAST_KEY = np.uint32(2**32 - 1)
+_FEWEST_BITS = 12
 
 
 class Counts:
@@ -29,26 +31,36 @@ class Counts:
         return cls(keys, counts.astype(np.uint32))
 
     def __getitem__(self, wanted: Codes) -> Codes:
-        few = len(wanted) * 8 < len(self.keys) and "_buckets" not in vars(self)
-        places = self.keys.searchsorted(wanted) if few else self._places(wanted)
-        counts: Codes = self.counts.take(places) * (self.keys.take(places) == wanted)
-        return counts
+        if len(wanted) * 8 < len(self.keys) and "_slots" not in vars(self):
+            places = self.keys.searchsorted(wanted)
+            keys, counts = self.keys.take(places), self.counts.take(places)
+        else:
+            keys, counts = self._probed(wanted).T
+        found: Codes = counts * (keys == wanted)
+        return found
 
-    def _places(self, wanted: Codes) -> Rows:
-        """As searchsorted, but several times as fast: keys are spread evenly, so guess and step."""
-        shift, starts = self._buckets
-        places = starts.take(wanted >> shift)
-        behind = np.flatnonzero(self.keys.take(places) < wanted)
-        while behind.size:
-            places[behind] += 1
-            behind = behind[self.keys.take(places[behind]) < wanted[behind]]
-        return places
+    def _probed(self, wanted: Codes) -> Codes:
+        """For each, the first key that is no smaller, with its count."""
+        shift, slots = self._slots
+        places = (wanted >> shift).astype(np.intp)
+        found = slots.take(places, axis=0)
+        behind = np.flatnonzero(found[:, 0] < wanted)
+        for step in count(1):
+            if not behind.size:
+                break
+            found[behind] = further = slots.take(places.take(behind) + step, axis=0)
+            behind = behind[further[:, 0] < wanted.take(behind)]
+        return found
 
     @cached_property
-    def _buckets(self) -> tuple[int, Rows]:
-        bits = len(self.keys).bit_length() + 1
-        sizes = np.bincount(self.keys >> (32 - bits), minlength=2**bits)
-        return 32 - bits, np.cumsum(sizes) - sizes
+    def _slots(self) -> tuple[int, Codes]:
+        """A hash table: keys are spread evenly, so each stands at or just after its first bits."""
+        bits = max(len(self.keys).bit_length() + 1, _FEWEST_BITS)
+        order = np.arange(len(self.keys))
+        places = np.maximum.accumulate((self.keys >> (32 - bits)) - order) + order
+        slots = np.tile(np.array([_LAST_KEY, 0], np.uint32), (places[-1] + 1, 1))
+        slots[places] = np.column_stack([self.keys, self.counts])
+        return 32 - bits, slots
 
 
 def keys_of(columns: Sequence[Codes], rows: int) -> Codes:

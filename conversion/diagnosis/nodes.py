@@ -6,20 +6,17 @@ from hashlib import blake2s
 
 import numpy as np
 
-from conversion.diagnosis.arrays import STIR, Codes, Counts, Rows
+from conversion.diagnosis.arrays import STIR, Codes, Counts, Mask, Rows, group_starts
 from conversion.schemes.scheme import Scheme
 from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.punctuation import IsPunctuation
-from conversion.trees.sentence import VIRTUAL_ROOT, Node, Sentence, symbol
+from conversion.trees.sentence import VIRTUAL_ROOT, Node, Sentence
 
 NOWHERE = 0  # the row for a missing neighbour, and for the parent of unattached punctuation
 WORD, PUNCTUATION, PHRASE, TOP = 1, 2, 3, 4
 
-_LINKS = ("parent", "head", "head2", "anchor", "first", "last")
-_VALUES = ("kind", "symbol", "label")
 _SPELLING = ("word", "form", "shape", "end2", "end3", "end5", "morph")
-_HEAD_LABELS = {"HD": 0, "AC": 1, "DH": 1}
-_HEAD_TAGS = {"NN": 2, "NE": 3}
+# What makes a child stand for its phrase: the first of these labels, or else of these tags.
+_HEAD_LABELS, _HEAD_TAGS = (["HD"], ["AC", "DH"]), (["NN"], ["NE"])
 
 
 @lru_cache(maxsize=2**16)
@@ -35,49 +32,86 @@ def node_at(sentence: Sentence, offset: int) -> Node:
 
 
 class Nodes:
-    """Links hold row numbers; values and spellings hold codes.
+    """Links hold row numbers; values hold codes.
 
     A phrase's `head` is the child that best stands for it and `head2` the next best. Its `anchor`
-    is the word reached through heads. These are rough, but exist in trees that fail, too.
+    is the word reached through heads, whose spelling it shares. These are rough, but exist in
+    trees that fail, too.
     """
 
+    parent: Rows
+    head: Rows
+    head2: Rows
+    anchor: Rows
+    first: Rows
+    last: Rows
     kind: Codes
     symbol: Codes
     label: Codes
 
-    def __init__(self, table: Codes, sizes: Rows, names: dict[int, str]) -> None:
-        self.table, self.sizes, self.names = table, sizes, names
-        self.starts = np.cumsum(sizes) - sizes + 1
-        self.sentence = np.repeat(np.arange(-1, len(sizes)), [1, *sizes])
-        shift = np.append(self.starts - 1, 0)[self.sentence]
-        links: list[Rows] = [np.where(to, to + shift, NOWHERE) for to in table[: len(_LINKS)]]
+    def __init__(self, links: Rows, values: Codes, sizes: Rows, names: dict[int, str]) -> None:
+        self._links, self._values, self.sizes, self.names = links, values, sizes, names
         self.parent, self.head, self.head2, self.anchor, self.first, self.last = links
-        self.spelling: dict[str, Codes] = dict(
-            zip(_SPELLING, table[-len(_SPELLING) :], strict=True)
-        )
-        self.kind, self.symbol, self.label = table[len(_LINKS) : len(_LINKS) + len(_VALUES)]
+        self.kind, self.symbol, self.label, *spelling = values
+        self._spelling: dict[str, Codes] = dict(zip(_SPELLING, spelling, strict=True))
+        self.starts = np.cumsum(sizes) - sizes + 1
+        self.sentence = np.repeat(np.arange(-1, len(sizes)), np.append(1, sizes))
 
     @classmethod
     def of(cls, trees: Iterable[Hierarchy], scheme: Scheme) -> "Nodes":
-        rows = [[0] * len(_LINKS + _VALUES + _SPELLING)]
-        sizes, names = [], set[str]()
+        parents, kinds, symbols, labels = [NOWHERE], [0], [""], [""]
+        spellings, morphs, sizes = list[bytes](), list[str](), list[int]()
         for tree in trees:
-            sentence = tree.sentence
-            rows += _rows(tree, scheme.is_punctuation)
-            sizes.append(len(sentence.tokens) + len(sentence.phrases) + 1)
-            names.update([n.label for n in sentence.nodes()], map(symbol, sentence.nodes()))
-        table = np.array(rows, np.uint32).T.copy()
-        return cls(table, np.array(sizes, np.intp), {code(name): name for name in names})
+            tokens, phrases = tree.sentence.tokens, tree.sentence.phrases
+            nodes: tuple[Node, ...] = tokens + phrases
+            ids = [*tree.phrases, None]
+            rows = {node: row for row, node in enumerate(ids, len(parents) + len(tokens))}
+            parents += [*[rows[node.parent] for node in nodes], NOWHERE]
+            for phrase in tree.cut:
+                parents[rows[phrase.id]] = rows[None]
+            kinds += [WORD] * len(tokens) + [PHRASE] * len(phrases) + [TOP]
+            symbols += [*[t.tag for t in tokens], *[p.category for p in phrases], ""]
+            labels += [*[node.label for node in nodes], ""]
+            spellings += [_spelling(token.form, token is tokens[0]) for token in tokens]
+            morphs += [token.morph for token in tokens]
+            sizes.append(len(nodes) + 1)
+
+        parent, kind = np.array(parents, np.intp), np.array(kinds, np.uint32)
+        is_node = (kind == WORD) | (kind == PHRASE)
+        symbol, label = _codes(symbols) * is_node, _codes(labels) * is_node
+        symbol[kind == TOP] = code(VIRTUAL_ROOT)
+        is_token = kind == WORD
+        signs = _codes(filter(scheme.is_punctuation, set(symbols)))
+        kind[is_token & np.isin(symbol, signs)] = PUNCTUATION
+        parent[(kind == PUNCTUATION) & (kind[parent] == TOP)] = NOWHERE
+        first, last = _corners(parent, is_token)
+        head, head2 = _heads(parent, symbol, label, first)
+        anchor = _anchors(head, is_token)
+        spelling = np.zeros((len(_SPELLING), len(kind)), np.uint32)
+        spelling[:-1, is_token] = np.frombuffer(b"".join(spellings), np.uint32).reshape(-1, 6).T
+        spelling[-1, is_token] = _codes(morphs)
+        return cls(
+            np.stack([parent, head, head2, anchor, first, last]),
+            np.vstack([kind, symbol, label, spelling[:, anchor]]),
+            np.array(sizes, np.intp),
+            {code(name): name for name in {*symbols, *labels}},
+        )
 
     @classmethod
     def joined(cls, parts: Sequence["Nodes"]) -> "Nodes":
         empty = cls.of([], Scheme())
-        table = np.hstack([empty.table, *(part.table[:, 1:] for part in parts)])
+        links = np.hstack([empty._links, *(part._links[:, 1:] for part in parts)])
+        start = 1
+        for part in parts:
+            own = links[:, start : start + len(part.kind) - 1]
+            own[own != NOWHERE] += start - 1
+            start += own.shape[1]
+        values = np.hstack([empty._values, *(part._values[:, 1:] for part in parts)])
         sizes = np.concatenate([empty.sizes, *(part.sizes for part in parts)])
-        return cls(table, sizes, {k: v for part in parts for k, v in part.names.items()})
+        return cls(links, values, sizes, {k: v for part in parts for k, v in part.names.items()})
 
-    def __reduce__(self) -> tuple[type["Nodes"], tuple[Codes, Rows, dict[int, str]]]:
-        return Nodes, (self.table, self.sizes, self.names)
+    def __reduce__(self) -> tuple[type["Nodes"], tuple[Rows, Codes, Rows, dict[int, str]]]:
+        return Nodes, (self._links, self._values, self.sizes, self.names)
 
     def locate(self, row: int) -> tuple[int, int]:
         """The number of the row's sentence, and its offset there."""
@@ -85,7 +119,7 @@ class Nodes:
         return number, int(row - self.starts[number])
 
     def column(self, name: str) -> Codes:
-        column: Codes = self.spelling[name] if name in self.spelling else getattr(self, name)
+        column: Codes = self._spelling[name] if name in self._spelling else getattr(self, name)
         return column
 
     @cached_property
@@ -154,51 +188,47 @@ class Nodes:
         return sums
 
 
-def _rows(tree: Hierarchy, is_punctuation: IsPunctuation) -> list[list[int]]:
-    """Links count from 1 within the sentence."""
-    sentence = tree.sentence
-    numbers: dict[str | None, int] = {node.id: n for n, node in enumerate(sentence.nodes(), 1)}
-    top = numbers[None] = len(numbers) + 1
-    rows = {}
-    for n, token in enumerate(sentence.tokens, 1):
-        kind = PUNCTUATION if is_punctuation(token.tag) else WORD
-        parent = NOWHERE if kind == PUNCTUATION and token.parent is None else numbers[token.parent]
-        values = kind, code(token.tag), code(token.label)
-        rows[n] = [
-            parent,
-            0,
-            0,
-            n,
-            n,
-            n,
-            *values,
-            *_spelling(token.form, n == 1),
-            code(token.morph),
-        ]
-
-    def add(number: int, parent: int, values: tuple[int, ...], children: list[Node]) -> None:
-        children = [child for child in children if rows[numbers[child.id]][0]]
-        below = [rows[numbers[child.id]] for child in children]
-        head, head2, *_ = *(numbers[c.id] for c in sorted(children, key=_headedness)), 0, 0
-        model = rows[head] if head else [0] * len(_LINKS + _VALUES + _SPELLING)
-        span = (below[0][4], max([row[5] for row in below])) if below else (0, 0)
-        rows[number] = [parent, head, head2, model[3], *span, *values, *model[-len(_SPELLING) :]]
-
-    for phrase in tree.bottom_up:
-        parent = top if tree.parent(phrase) is None else numbers[phrase.parent]
-        values = PHRASE, code(phrase.category), code(phrase.label)
-        add(numbers[phrase.id], parent, values, tree.children[phrase.id])
-    add(top, NOWHERE, (TOP, code(VIRTUAL_ROOT), 0), tree.children[None])
-    return [rows[number] for number in range(1, top + 1)]
+def _codes(texts: Iterable[str]) -> Codes:
+    return np.fromiter(map(code, texts), np.uint32)
 
 
-def _headedness(node: Node) -> int:
-    rank = _HEAD_LABELS.get(node.label)
-    return _HEAD_TAGS.get(symbol(node), 4) if rank is None else rank
+def _corners(parent: Rows, is_token: Mask) -> tuple[Rows, Rows]:
+    """Each node's first and last token."""
+    first, last = np.full_like(parent, len(parent)), np.zeros_like(parent)
+    tokens = reached = np.flatnonzero(is_token)
+    while tokens.size:
+        np.minimum.at(first, reached, tokens)
+        np.maximum.at(last, reached, tokens)
+        # A token that is no corner of this phrase is none of those above it.
+        going_on = (first[reached] == tokens) | (last[reached] == tokens)
+        going_on &= parent[reached] != NOWHERE
+        tokens, reached = tokens[going_on], parent[reached[going_on]]
+    return np.where(last, first, NOWHERE), last
+
+
+def _heads(parent: Rows, symbol: Codes, label: Codes, first: Rows) -> tuple[Rows, Rows]:
+    signs = [np.isin(label, _codes(labels)) for labels in _HEAD_LABELS]
+    signs += [np.isin(symbol, _codes(tags)) for tags in _HEAD_TAGS]
+    rank = np.select(signs, range(len(signs)), len(signs))
+    children = np.lexsort((first, first == NOWHERE, rank, parent))
+    best = group_starts(parent[children])
+    second = np.setdiff1d(best + 1, np.append(best, len(children)), assume_unique=True)
+    head, head2 = np.zeros_like(parent), np.zeros_like(parent)
+    for column, chosen in (head, children[best]), (head2, children[second]):
+        column[parent[chosen]] = chosen
+        column[NOWHERE] = NOWHERE
+    return head, head2
+
+
+def _anchors(head: Rows, is_token: Mask) -> Rows:
+    anchor = np.where(is_token, np.arange(len(head)), head)
+    while not np.array_equal(further := anchor[anchor], anchor):
+        anchor = further
+    return anchor
 
 
 @lru_cache(maxsize=2**16)
-def _spelling(form: str, opens_sentence: bool) -> tuple[int, ...]:
+def _spelling(form: str, opens_sentence: bool) -> bytes:
     word = form.lower()
     capital = form[:1].isupper()
     shape = (
@@ -212,4 +242,4 @@ def _spelling(form: str, opens_sentence: bool) -> tuple[int, ...]:
     )
     case = "A" if capital and not opens_sentence else "a"
     endings = [case + word[-length:] for length in (2, 3, 5)]
-    return tuple(map(code, [word, case + word, str(shape), *endings]))
+    return _codes([word, case + word, str(shape), *endings]).tobytes()

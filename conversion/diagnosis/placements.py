@@ -106,10 +106,6 @@ class Placements:
 
     # Neighbours
 
-    @property
-    def grandparent(self) -> Rows:
-        return self.nodes.parent[self.parent]
-
     @cached_property
     def governor(self) -> Rows:
         """The sister that best stands for the parent."""

@@ -5,6 +5,7 @@ It starts from the first node written and follows the relations as they are writ
 is quick if it names its rarest node first. Nothing limits the time: this is for our own queries.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
@@ -14,6 +15,7 @@ from conversion.query import formula as logic
 from conversion.query.formula import AllOf, AnyOf, Formula, Has, Not, Shares, Test, Where, conjuncts
 from conversion.query.graph import PREDICATES, Graph, Vertex, partners, reader
 from conversion.query.index import composed
+from conversion.query.patterns import Pattern
 from conversion.query.query import Query
 from conversion.query.relations import Edge, Related
 from conversion.query.search import Match
@@ -23,7 +25,7 @@ from conversion.trees.hierarchy import Hierarchy
 _Bindings = dict[str, Any]  # each variable's vertex or value, and the matches found
 _Step = Callable[[Graph, _Bindings], object]  # true once there is no need to look further
 _FOUND = "found"
-_MOST_REMEMBERED = 100_000  # words in places
+_MOST_WORDS = 10_000  # that are remembered for one place
 
 
 class Matcher:
@@ -31,28 +33,45 @@ class Matcher:
 
     def __init__(self, queries: Sequence[Query]) -> None:
         self._plans = [_Plan(number, query) for number, query in enumerate(queries)]
-        self._by_place: dict[object, list[_Plan]] = {}
-        self._by_word: dict[object, list[_Plan]] = {}
+        self._by_place: dict[object, _Place] = {}
 
     def matches(self, tree: Hierarchy) -> list[tuple[int, Match]]:
         """Each with the number of its query. Alternatives may give one match twice."""
         graph, found = Graph(tree), list[tuple[int, Match]]()
         bindings: _Bindings = {_FOUND: found}
         for v in graph.vertices:
-            kind = v.word, v.pos, v.cat, v.label, v.parent and v.parent.cat
-            if (plans := self._by_word.get(kind)) is None:
-                plans = self._by_word[kind] = self._starting_from(graph, v, place=kind[1:])
+            kind = v.pos, v.cat, v.label, v.parent and v.parent.cat
+            if (place := self._by_place.get(kind)) is None:
+                fitting = [plan for plan in self._plans if plan.fits_place(graph, v)]
+                place = self._by_place[kind] = _Place(fitting)
+            if (plans := place.by_word.get(v.word)) is None:
+                plans = place.starting_from(graph, v)
             for plan in plans:
                 bindings[plan.first] = v
                 plan.run(graph, bindings)
-        if len(self._by_word) > _MOST_REMEMBERED:
-            self._by_word = {}
         return found
 
-    def _starting_from(self, graph: Graph, vertex: Vertex, place: object) -> list["_Plan"]:
-        if place not in self._by_place:
-            self._by_place[place] = [p for p in self._plans if p.fits_place(graph, vertex)]
-        return [p for p in self._by_place[place] if p.fits_word(graph, {p.first: vertex})]
+
+class _Place:
+    """The plans that can start from the nodes in one place, by their words."""
+
+    def __init__(self, plans: list["_Plan"]) -> None:
+        self._plans = plans
+        self._tests = [*map(_text_test, {wanted for plan in plans for wanted in plan.wanted_words})]
+        self._by_outcome: dict[object, list[_Plan]] = {}
+        self.by_word: dict[str | None, list[_Plan]] = {}
+
+    def starting_from(self, graph: Graph, vertex: Vertex) -> list["_Plan"]:
+        """Words that pass the same tests start the same plans, and most words pass none."""
+        word = vertex.word and composed(vertex.word)
+        outcome = word is None or tuple([not test(word) for test in self._tests])
+        if (plans := self._by_outcome.get(outcome)) is None:
+            plans = [plan for plan in self._plans if plan.fits_word(graph, {plan.first: vertex})]
+            self._by_outcome[outcome] = plans
+        if len(self.by_word) == _MOST_WORDS:
+            self.by_word = {}
+        self.by_word[vertex.word] = plans
+        return plans
 
 
 class _Plan:
@@ -80,7 +99,9 @@ class _Plan:
 
         self._fits_parent = _acceptor(taken(parent, "cat"))
         self._fits_itself = _condition(taken(first, "pos", "cat", "label"), bound)
-        self.fits_word = _condition(taken(first, "pos", "cat", "label", "word"), bound)
+        about_the_word = taken(first, "pos", "cat", "label", "word")
+        self.fits_word = _condition(about_the_word, bound)
+        self.wanted_words = _wanted_words(about_the_word)
         self.run = _chain(goals, bound, finish)
 
     def fits_place(self, graph: Graph, vertex: Vertex) -> object:
@@ -214,8 +235,22 @@ def _acceptor(goal: Formula) -> Callable[[str | None], object]:
     assert isinstance(goal, Has)
     if (wanted := goal.wanted) is None:
         return lambda value: value is not None
-    fits = wanted.__eq__ if isinstance(wanted, str) else wanted.fullmatch
+    fits = _text_test(wanted)
     return lambda value: value is not None and fits(composed(value))
+
+
+def _text_test(wanted: str | Pattern) -> Callable[[str], object]:
+    # Our own patterns need no time limit, and Python's library is quicker.
+    return wanted.__eq__ if isinstance(wanted, str) else re.compile(wanted.pattern).fullmatch
+
+
+def _wanted_words(goal: Formula) -> list[str | Pattern]:
+    if isinstance(goal, AllOf | AnyOf):
+        return [wanted for part in goal.parts for wanted in _wanted_words(part)]
+    if isinstance(goal, Not):
+        return _wanted_words(goal.part)
+    is_about_words = isinstance(goal, Has) and goal.feature == "word"
+    return [goal.wanted] if is_about_words and goal.wanted is not None else []
 
 
 def _always(_graph: Graph, _bindings: _Bindings) -> bool:
