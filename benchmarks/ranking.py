@@ -11,7 +11,9 @@ import numpy as np
 
 import conversion
 from benchmarks.keys import TREEBANKS, Key
-from conversion.diagnosis.audit import ranking, reviews
+from conversion.diagnosis.audit import ranking, suspects
+from conversion.diagnosis.audit.doubts import Review
+from conversion.diagnosis.checks import broken_in
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.survey import Survey
 from conversion.learning.folds import held_out_predictions
@@ -40,7 +42,10 @@ def main(data: Path) -> None:
 
 
 def cases(model: Model, survey: Survey, rules: RuleSet, key: Key) -> Iterator[Case]:
-    for review in reviews(model, survey, rules, len(survey)):
+    found, background = suspects(model, survey, rules, len(survey))
+    for suspect in found:
+        broken = broken_in(suspect.entry.sentence, rules)  # the survey's were taken out
+        review = Review(suspect._replace(broken=broken), rules, background)
         for doubt in review.doubts():
             verdict = key.verdict(review.tree.sentence.id, doubt.node.id)
             if verdict is not None:

@@ -61,6 +61,12 @@ class Classifier:
     def options(self, nodes: Nodes, rows: Rows) -> Placements:
         return self.target.options(nodes, rows, self.values)
 
+    def attested_options(self, nodes: Nodes, rows: Rows) -> Placements:
+        """The actual values, and those that one of the first two templates has counted."""
+        options = self.options(nodes, rows)
+        agreeing, _ = self.counts(options, self.target.templates[:2], counted=False)
+        return options[agreeing.any(axis=0) | options.is_actual]
+
     def scores(self, placements: Placements, *, counted: bool) -> Floats:
         """Roughly, log probabilities. A node that was `counted` is no evidence for itself."""
         scores = np.empty(len(placements), np.float32)

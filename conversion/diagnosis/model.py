@@ -1,6 +1,6 @@
 """What one corpus makes likely. It is learned from that corpus's sentences that convert."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from conversion.diagnosis.network import Network
 from conversion.diagnosis.nodes import Nodes, code
 from conversion.diagnosis.placements import Placements
 from conversion.diagnosis.targets import TAG, TARGETS, Target, templates
+from conversion.parallel import map_threads
 from conversion.progress import SILENT, Progress
 from conversion.schemes.scheme import Scheme
 
@@ -50,15 +51,14 @@ class Model:
         """Usable at once, and better after `train`."""
         progress.start("Counting", len(TARGETS))
         classifiers: dict[str, Classifier] = {}
-        for target in TARGETS:
-            classifiers[target.name] = Classifier.counting(target, nodes)
+        for classifier in map_threads(lambda target: Classifier.counting(target, nodes), TARGETS):
+            classifiers[classifier.target.name] = classifier
             progress.advance()
         return cls(classifiers, nodes.names, dict(loose_roots), scheme)
 
     def train(self, nodes: Nodes, progress: Progress = SILENT) -> None:
         progress.start("Learning", len(self.classifiers))
-        for classifier in self.classifiers.values():
-            classifier.train(nodes)
+        for _ in map_threads(lambda each: each.train(nodes), self.classifiers.values()):
             progress.advance()
 
     def plausibility(self, nodes: Nodes) -> Floats:
@@ -83,6 +83,9 @@ class Model:
         return msgspec.msgpack.encode(
             _Stored(classifiers, self.names, self.loose_roots, self.scheme)
         )
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
+        return Model.from_bytes, (self.to_bytes(),)
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "Model":

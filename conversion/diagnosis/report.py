@@ -1,10 +1,16 @@
 """A whole audit as rows: the failures, and then the suspected errors."""
 
-from collections.abc import Iterator
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, json, to_builtins
 
-from conversion.diagnosis.audit import audit
+from conversion.diagnosis.audit import Finding, audit
 from conversion.diagnosis.boundaries import with_split
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.repairs import Accepted, Suggestions, suggest
@@ -12,12 +18,14 @@ from conversion.diagnosis.repairs.whole import repaired
 from conversion.diagnosis.survey import Entry, Survey
 from conversion.diagnosis.wording import Repair
 from conversion.edits import Edit
-from conversion.parallel import batched
+from conversion.parallel import batched, map_batches
 from conversion.progress import Progress
 from conversion.schemes.rules import RuleSet
 from conversion.trees.sentence import Sentence
 
-_SENTENCES_AT_ONCE = 50
+_SENTENCES_AT_ONCE = 25
+
+_Failing = list[tuple[Entry, Suggestions]]
 
 
 class Row(Struct, frozen=True):
@@ -36,44 +44,83 @@ def repairs_for_all(
     model: Model, rules: RuleSet, failing: list[Entry], accepted: Accepted, progress: Progress
 ) -> Iterator[tuple[Entry, Suggestions]]:
     progress.start("Finding repairs", len(failing))
-    for entries in batched(failing, _SENTENCES_AT_ONCE):
-        sentences, predictions = [e.sentence for e in entries], [e.prediction for e in entries]
-        found = suggest(model, rules, sentences, accepted, predictions=predictions)
-        yield from zip(entries, found, strict=True)
+    batches = list(batched(failing, _SENTENCES_AT_ONCE))
+    found = map_batches(partial(_suggest, model, rules, accepted), batches)
+    for entries, suggestions in zip(batches, found, strict=True):
+        yield from zip(entries, suggestions, strict=True)
         progress.advance(len(entries))
 
 
+def _suggest(
+    model: Model, rules: RuleSet, accepted: Accepted, entries: list[Entry]
+) -> list[Suggestions]:
+    sentences, predictions = [e.sentence for e in entries], [e.prediction for e in entries]
+    return suggest(model, rules, sentences, accepted, predictions=predictions)
+
+
 class Report:
-    """On the survey's first `own` sentences; the others are references."""
+    """The rows wait in temporary files, so that memory holds only one part of a large corpus."""
 
-    def __init__(self, survey: Survey, own: int, rules: RuleSet, progress: Progress) -> None:
-        self._rules, self._progress = rules, progress
-        self._model = survey.learn(progress)
-        failing = [entry for entry in survey.failing if entry.number < own]
-        self._failing = list(repairs_for_all(self._model, rules, failing, {}, progress))
-        self._findings = audit(self._model, survey, rules, own, progress)
+    def __init__(self, rules: RuleSet, progress: Progress, *, repairing: bool = False) -> None:
+        self._rules, self._progress, self._repairing = rules, progress, repairing
+        self._parts: list[IO[bytes]] = []
+        self._ids = Counter[str]()
+        self.sentences = self.failing = self.findings = 0
+        # Each sentence that confident repairs make convert: which use of its id it is, counted
+        # from 1, and its trees before and after.
+        self.repaired: list[tuple[int, Sentence, Sentence]] = []
 
-    def rows(self) -> list[Row]:
-        rows = [
-            _row(entry.sentence.id, failure.code, failure.node, failure.message, 1.0, repairs, [])
-            for entry, failures in self._failing
-            for failure, repairs in with_split(entry.sentence, self._rules, failures)
-        ]
-        for f in self._findings:
+    def add(self, survey: Survey, own: int) -> None:
+        """Audits the survey's first `own` sentences; the others are references."""
+        model = survey.learn(self._progress)
+        entries = [entry for entry in survey.failing if entry.number < own]
+        failing = list(repairs_for_all(model, self._rules, entries, {}, self._progress))
+        if self._repairing:
+            self._keep(islice(survey.sentences(), own), dict(self._repair(model, failing)))
+        findings = audit(model, survey, self._rules, own, self._progress)
+        self._parts.append(file := TemporaryFile())  # noqa: SIM115 (`rows` closes it)
+        file.writelines(json.encode(row) + b"\n" for row in self._rows(failing, findings))
+        self.sentences += own
+        self.failing += len(failing)
+        self.findings += len(findings)
+
+    def rows(self) -> Iterator[Row]:
+        """They can be read once."""
+        return heapq.merge(*map(_read, self._parts), key=lambda row: -row.score)
+
+    def _rows(self, failing: _Failing, findings: list[Finding]) -> Iterator[Row]:
+        for entry, suggestions in failing:
+            for failure, repairs in with_split(
+                sentence := entry.sentence, self._rules, suggestions
+            ):
+                yield _row(
+                    sentence.id, failure.code, failure.node, failure.message, 1.0, repairs, []
+                )
+        for f in findings:
             message, score = f"{f.message} {f.evidence}".strip(), min(round(f.score, 6), 0.999999)
             examples = [example.sentence for example in f.examples]
-            rows.append(_row(f.sentence, f.code, f.node, message, score, f.repairs, examples))
-        return rows
+            yield _row(f.sentence, f.code, f.node, message, score, f.repairs, examples)
 
-    def repaired(self) -> Iterator[tuple[int, Sentence]]:
-        """The new trees of the sentences that confident repairs make convert, by their numbers."""
-        self._progress.start("Repairing", len(self._failing))
-        for some in batched(self._failing, _SENTENCES_AT_ONCE):
+    def _repair(self, model: Model, failing: _Failing) -> Iterator[tuple[int, Sentence]]:
+        self._progress.start("Repairing", len(failing))
+        for some in batched(failing, _SENTENCES_AT_ONCE):
             entries, suggestions = [entry for entry, _ in some], [found for _, found in some]
             sentences, predictions = [e.sentence for e in entries], [e.prediction for e in entries]
-            trees = repaired(self._model, self._rules, sentences, suggestions, predictions)
+            trees = repaired(model, self._rules, sentences, suggestions, predictions)
             yield from ((e.number, tree) for e, tree in zip(entries, trees, strict=True) if tree)
             self._progress.advance(len(some))
+
+    def _keep(self, originals: Iterable[Sentence], trees: dict[int, Sentence]) -> None:
+        for number, original in enumerate(originals):
+            self._ids[original.id] += 1
+            if tree := trees.get(number):
+                self.repaired.append((self._ids[original.id], original, tree))
+
+
+def _read(file: IO[bytes]) -> Iterator[Row]:
+    with file:
+        file.seek(0)
+        yield from map(json.Decoder(Row).decode, file)
 
 
 def _row(

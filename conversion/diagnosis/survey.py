@@ -1,20 +1,21 @@
 """One pass over a corpus, on all cores, that gathers what the statistics and the audit need."""
 
 import gc
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from conversion.diagnosis.checks import Violation, checks_for, violations
+from conversion.diagnosis.checks.standing import StandingChecks
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.nodes import Nodes
 from conversion.learning.prediction import Prediction
-from conversion.parallel import map_batches, release_memory
+from conversion.parallel import batched, map_batches, release_memory
 from conversion.progress import SILENT, Progress
 from conversion.schemes.rules import RuleSet
 from conversion.schemes.scheme import Scheme
@@ -23,6 +24,13 @@ from conversion.trees.sentence import Sentence
 from conversion.ud.target import convert_for_target
 
 Item = TypeVar("Item")
+
+MOST_AT_ONCE = 55_000  # sentences; their audit needs less than 1 GB
+
+
+def part_size(sentences: int) -> int:
+    """A larger corpus is audited in equal parts, each of which learns from itself."""
+    return math.ceil(sentences / math.ceil(sentences / MOST_AT_ONCE)) if sentences else 1
 
 
 def encode_sentence(sentence: Sentence) -> bytes:
@@ -63,6 +71,8 @@ class Documents(Sequence[Sentence]):
 
 @dataclass
 class Survey:
+    """A sentence that fails only for UD is among those that convert too."""
+
     nodes: Nodes  # of the sentences that convert
     converting: list[Entry] = field(default_factory=list)
     failing: list[Entry] = field(default_factory=list)
@@ -70,7 +80,7 @@ class Survey:
     scheme: Scheme = field(default_factory=Scheme)
 
     def __len__(self) -> int:
-        return len(self.converting) + len(self.failing)
+        return max((e.number + 1 for e in self.converting[-1:] + self.failing[-1:]), default=0)
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence], rules: RuleSet) -> "Survey":
@@ -81,7 +91,7 @@ class Survey:
             if failures := convert_for_target(sentence, rules).failures:
                 failing.append(Entry(number, document, []))
                 loose_roots.update(f.category for f in failures if f.code == "several-roots")
-            else:
+            if all(failure.is_ud for failure in failures):
                 trees.append(tree := Hierarchy(sentence))
                 converting.append(Entry(number, document, violations(tree, checks)))
         return cls(Nodes.of(trees, rules.scheme), converting, failing, loose_roots, rules.scheme)
@@ -100,14 +110,22 @@ class Survey:
 
     def sentences(self) -> Sequence[Sentence]:
         """All of them, by their numbers."""
-        entries = sorted(self.converting + self.failing, key=attrgetter("number"))
-        return Documents([entry.document for entry in entries])
+        documents = {entry.number: entry.document for entry in self.converting + self.failing}
+        return Documents([documents[number] for number in range(len(self))])
 
     def add_predictions(self, predicted: Mapping[int, bytes]) -> None:
         self.converting, self.failing = (
             [entry._replace(predicted=predicted.get(entry.number, b"")) for entry in entries]
             for entries in (self.converting, self.failing)
         )
+
+    def add_violations(self, standing: StandingChecks, progress: Progress) -> None:
+        progress.start("Applying the standing checks", len(self.converting))
+        for entries in batched(self.converting):
+            found = standing.violations([entry.sentence for entry in entries])
+            for entry, broken in zip(entries, found, strict=True):
+                entry.violations.extend(broken)
+            progress.advance(len(entries))
 
     def learn(self, progress: Progress = SILENT) -> Model:
         model = Model.count(self.nodes, self.loose_roots, self.scheme, progress)
@@ -119,10 +137,12 @@ def survey_batches(
     batches: Iterable[list[Item]], read: Callable[[Item], Sentence], rules: RuleSet
 ) -> Survey:
     """`read` must pickle, and come from a module that needs no database."""
-    # A parser may have run, and its encoder is held by cycles of references.
+    # An earlier part, or a parser's encoder, may still be held by cycles of references.
     gc.collect()
     release_memory()
-    return Survey.joined(map_batches(partial(_survey_batch, read, rules), batches))
+    survey = Survey.joined(map_batches(partial(_survey_batch, read, rules), batches))
+    release_memory()
+    return survey
 
 
 def _survey_batch(read: Callable[[Item], Sentence], rules: RuleSet, batch: list[Item]) -> Survey:

@@ -33,6 +33,21 @@ def repair_of(
     return Repair(tuple(edits), title, kind, reason, confident)
 
 
+def likelier(tree: Hierarchy, edit: e.SetPos | e.SetCategory | e.SetLabel | e.Reattach) -> str:
+    """A finding's message: the node's value, and the one that the edit would give it."""
+    node = tree.nodes[edit.node]
+    name = tree.describe(node)
+    match edit:
+        case e.SetPos():
+            return f"{name} is tagged {symbol(node)}; {edit.value} is likelier."
+        case e.SetLabel():
+            return f"{name} is labelled {node.label}; {edit.value} is likelier."
+        case e.SetCategory():
+            return f"{name} is likelier to be {edit.value}."
+    now = tree.describe(tree.phrases[node.parent]) if node.parent else "nothing"
+    return f"{name} hangs from {now}; {tree.describe(tree.phrases[edit.value or ''])} is likelier."
+
+
 def _describe(edits: Sequence[e.Edit], names: dict[str, str]) -> str:
     members: dict[str | None, list[str]] = {
         edit.node: [] for edit in edits if isinstance(edit, e.IntroduceNode)

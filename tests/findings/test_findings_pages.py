@@ -165,7 +165,7 @@ def test_every_case_of_the_demo_can_be_shown(demo, owner_client, run_jobs):
 
 
 def test_a_large_corpus_is_audited_in_parts(make_corpus, owner_client, run_jobs, monkeypatch):
-    monkeypatch.setattr("treebrowser.findings.auditing.MOST_AT_ONCE", 130)
+    monkeypatch.setattr("conversion.diagnosis.survey.MOST_AT_ONCE", 130)
     corpus = make_corpus(mistagged("m1"), *toy_treebank(120), *toy_treebank(120), mistagged("m2"))
     owner_client.get(url("findings", corpus))
     run_jobs()

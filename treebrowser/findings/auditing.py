@@ -1,6 +1,5 @@
 """Running an audit on stored corpora. People go on editing meanwhile."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ from django.db.models import QuerySet
 from conversion.diagnosis.audit import audit
 from conversion.diagnosis.model import VERSION
 from conversion.diagnosis.report import repairs_for_all
-from conversion.diagnosis.survey import decode_sentence, survey_batches
+from conversion.diagnosis.survey import decode_sentence, part_size, survey_batches
 from conversion.parallel import batched
 from conversion.progress import Progress
 from treebrowser.corpora import blobs
@@ -26,7 +25,6 @@ from treebrowser.findings.staleness import follow_edits
 from treebrowser.findings.storing import store_findings
 from treebrowser.jobs.publishing import clean_up, delete_in_turns, discard, drafting, publish
 
-MOST_AT_ONCE = 60_000  # sentences; they need about 1 GB
 _MOST_GROUPED = 5_000  # failures; the page of groups adds the others bit by bit
 _ROWS_PER_TRANSACTION = 500
 
@@ -65,11 +63,9 @@ def run_audit(
 
 
 def _parts(corpus: Corpus) -> list[QuerySet[StoredSentence]]:
-    """Stretches of about equal size. Each learns from itself, which bounds the memory needed."""
     total, sentences = corpus.gold_count(), corpus.gold_sentences()
-    if total <= MOST_AT_ONCE:
+    if (size := part_size(total)) >= total:
         return [sentences]
-    size = math.ceil(total / math.ceil(total / MOST_AT_ONCE))
     places = sentences.values_list("place", flat=True)
     ranges = pairwise([*(places[index] for index in range(0, total, size)), 2**63 - 1])
     return [sentences.filter(place__gte=start, place__lt=end) for start, end in ranges]

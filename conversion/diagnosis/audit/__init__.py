@@ -7,28 +7,39 @@ each node, `ranking` weighs it, and `choosing` makes findings of the doubts that
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
 from conversion.converter import convert
+from conversion.diagnosis.arrays import Rows
 from conversion.diagnosis.audit.choosing import chosen_findings
 from conversion.diagnosis.audit.contradictions import Claim, without_contradictions
 from conversion.diagnosis.audit.disagreements import Agreement, Disagreement
-from conversion.diagnosis.audit.doubts import PLAIN_SLIP, WORTH_A_LOOK, Background, Review, family
+from conversion.diagnosis.audit.doubts import (
+    PLAIN_SLIP,
+    WORTH_A_LOOK,
+    Background,
+    Review,
+    Suspect,
+    family,
+)
 from conversion.diagnosis.audit.finding import Finding, is_certain, subject_of
 from conversion.diagnosis.audit.proposals import Proposal, proposals
 from conversion.diagnosis.audit.ranking import LEAST_COUNTED_ODDS
 from conversion.diagnosis.audit.readings import usual_wrappers
 from conversion.diagnosis.audit.suspicion import suspicions
-from conversion.diagnosis.checks import Violation
+from conversion.diagnosis.checks import Violation, broken_in
 from conversion.diagnosis.checks.values import is_about_a_value
+from conversion.diagnosis.classifier import Classifier
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.survey import Entry, Survey, encode_sentence
+from conversion.parallel import batched, map_batches, map_threads
 from conversion.progress import SILENT, Progress
 from conversion.schemes.rules import RuleSet
 from conversion.trees.hierarchy import Hierarchy
 
-__all__ = ["Finding", "audit", "finding_of", "reviews", "subject_of"]
+__all__ = ["Finding", "audit", "finding_of", "subject_of", "suspects"]
 
 # A check that this many sentences break is no part of the corpus's own scheme.
 _CONVENTION_SHARE, _CONVENTION_SENTENCES = 0.1, 20
@@ -39,43 +50,57 @@ def audit(
     model: Model, survey: Survey, rules: RuleSet, own: int, progress: Progress = SILENT
 ) -> list[Finding]:
     """Of the survey's first `own` sentences; the others are references. The model counted all."""
-    claims = [
-        Claim.of(finding, review.tree)
-        for review in reviews(model, survey, rules, own, progress)
-        for finding in chosen_findings(review)
-    ]
+    found, background = suspects(model, survey, rules, own, progress)
+    progress.start("Checking repairs", len(found))
+    claims: list[Claim] = []
+    for some, reviewed in map_batches(partial(_claims, rules, background), batched(found)):
+        claims += some
+        progress.advance(reviewed)
     return without_contradictions(sorted(claims, key=lambda claim: -claim.finding.odds))
 
 
 def finding_of(number: int, tree: Hierarchy, violation: Violation, rules: RuleSet) -> Finding:
     """By the check alone, for a violation that is new since the audit."""
     entry = Entry(number, encode_sentence(tree.sentence), [violation])
-    return next(chosen_findings(Review(entry, rules, [], [], Background(Agreement(), {}))))
+    suspect = Suspect(entry, broken_in(tree.sentence, rules))
+    return next(chosen_findings(Review(suspect, rules, Background(Agreement(), {}))))
 
 
-def reviews(
+def suspects(
     model: Model, survey: Survey, rules: RuleSet, own: int, progress: Progress = SILENT
-) -> Iterator[Review]:
-    """Of the sentences that some witness speaks against."""
-    entries = [entry for entry in survey.converting if entry.number < own]
-    conventions = _conventions(entries)
+) -> tuple[list[Suspect], Background]:
+    """The sentences that some witness speaks against."""
+    surveyed = [entry for entry in survey.converting if entry.number < own]
+    conventions = _conventions(surveyed)
     entries = [
         e._replace(violations=[v for v in e.violations if v.code not in conventions])
-        for e in entries
+        for e in surveyed
     ]
     agreement = Agreement()
     disputed = dict(_disagreements(entries, rules, agreement, progress))
     wanted = np.fromiter(_rows_to_compare(survey, entries, disputed), np.intp)
-    proposed = _proposals(model, survey, len(entries), wanted, progress)
+    progress.start("Comparing each node with the corpus", len(model.classifiers))
+    proposed = defaultdict[int, list[Proposal]](list)
+    propose = partial(_proposals, survey, len(entries), wanted)
+    for some in map_threads(propose, model.classifiers.values()):
+        for index, proposal in some:
+            proposed[index].append(proposal)
+        progress.advance()
+    found = [
+        Suspect(entry, {v.place for v in surveyed[n].violations}, proposed[n], disputed.get(n, ()))
+        for n, entry in enumerate(entries)
+        if entry.violations or n in proposed or n in disputed
+    ]
     slips = sum(any(p.odds > PLAIN_SLIP for p in each) for each in proposed.values())
     wrappers = usual_wrappers(survey.nodes) if disputed else {}
     slip_rate = slips / max(len(entries), _FEWEST_FOR_A_RATE)
-    background = Background(agreement, wrappers, slip_rate, conventions)
-    progress.start("Checking repairs", len(entries))
-    for index, entry in enumerate(entries):
-        if entry.violations or index in proposed or index in disputed:
-            yield Review(entry, rules, proposed.pop(index, []), disputed.pop(index, []), background)
-        progress.advance()
+    return found, Background(agreement, wrappers, slip_rate, conventions)
+
+
+def _claims(rules: RuleSet, background: Background, some: list[Suspect]) -> tuple[list[Claim], int]:
+    reviews = (Review(suspect, rules, background) for suspect in some)
+    claims = [Claim.of(f, review.tree) for review in reviews for f in chosen_findings(review)]
+    return claims, len(some)
 
 
 def _conventions(entries: list[Entry]) -> set[str]:
@@ -117,17 +142,12 @@ def _rows_to_compare(
 
 
 def _proposals(
-    model: Model, survey: Survey, audited: int, wanted: np.ndarray, progress: Progress
-) -> dict[int, list[Proposal]]:
-    progress.start("Comparing each node with the corpus", 3 * len(model.classifiers))
-    by_sentence = defaultdict[int, list[Proposal]](list)
-    for classifier in model.classifiers.values():
-        found = suspicions(classifier, survey.nodes, audited, wanted, progress)
-        rows = found.proposals.node
-        doubted = np.isin(rows, wanted) | np.isin(rows, rows[found.odds > WORTH_A_LOOK])
-        kept = doubted & (found.odds > LEAST_COUNTED_ODDS)
-        made = proposals(classifier, found.proposals[kept], found.odds[kept], survey)
-        for index, proposal in zip(survey.nodes.sentence[rows[kept]].tolist(), made, strict=True):
-            by_sentence[index].append(proposal)
-        progress.advance()
-    return by_sentence
+    survey: Survey, audited: int, wanted: Rows, classifier: Classifier
+) -> list[tuple[int, Proposal]]:
+    """Each with the index of its sentence among those that convert."""
+    found = suspicions(classifier, survey.nodes, audited, wanted)
+    rows = found.proposals.node
+    doubted = np.isin(rows, wanted) | np.isin(rows, rows[found.odds > WORTH_A_LOOK])
+    kept = doubted & (found.odds > LEAST_COUNTED_ODDS)
+    made = proposals(classifier, found.proposals[kept], found.odds[kept], survey)
+    return list(zip(survey.nodes.sentence[rows[kept]].tolist(), made, strict=True))

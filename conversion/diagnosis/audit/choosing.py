@@ -9,13 +9,12 @@ from conversion import edits as e
 from conversion.converter import convert
 from conversion.diagnosis.audit import ranking
 from conversion.diagnosis.audit.disagreements import disagreements
-from conversion.diagnosis.audit.doubts import WORTH_A_LOOK, Doubt, Option, Review, family
+from conversion.diagnosis.audit.doubts import Doubt, Option, Review, family
 from conversion.diagnosis.audit.finding import Finding, is_certain, subject_of
-from conversion.diagnosis.checks import broken_in
+from conversion.diagnosis.checks import Place, broken_in
 from conversion.diagnosis.repairs import MOST_REPAIRS
-from conversion.diagnosis.wording import repair_of
-from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.sentence import Sentence, symbol
+from conversion.diagnosis.wording import likelier, repair_of
+from conversion.trees.sentence import Sentence
 
 # Log odds.
 _CERTAIN, _WORTH_REPORTING, _CONFIDENT = 12.0, -3.0, 1.0
@@ -30,13 +29,16 @@ class _Mended:
         self._review, self._sentence = review, review.tree.sentence
         self._changed: set[tuple[str, str | None]] = set()
         self._upset: set[str] = set()
+        self._broken: set[Place] | None = review.broken  # None until it is needed
 
     def explains(self, doubt: Doubt) -> bool:
         review, sentence = self._review, self._sentence
         if not self._upset:
             return False
         if doubt.violations:
-            return broken_in(sentence, review.rules).isdisjoint(v.place for v in doubt.violations)
+            if self._broken is None:
+                self._broken = broken_in(sentence, review.rules)
+            return self._broken.isdisjoint(v.place for v in doubt.violations)
         if any(node == doubt.node.id for _, node in self._changed):
             return True
         if doubt.disagreements and (prediction := review.prediction_for(sentence)):
@@ -54,6 +56,7 @@ class _Mended:
         self._upset |= family(self._review.tree, doubt.node)
         if option:
             self._sentence = (self._after(option) if self._changed else None) or option.sentence
+            self._broken = option.broken if self._sentence is option.sentence else None
             self._changed.update((edit.op, edit.node) for edit in option.edits)
 
     def _after(self, option: Option) -> Sentence | None:
@@ -73,16 +76,12 @@ def chosen_findings(review: Review) -> Iterator[Finding]:
             continue
         if odds < _CERTAIN and mended.explains(doubt):
             continue
-        options = ranking.best_first(filter(mended.allows, filter(_is_supported, doubt.options)))
+        options = ranking.best_first(
+            o for o in doubt.options if o.is_supported and mended.allows(o)
+        )
         if options or doubt.violations or (doubt.disagreements and not doubt.options):
             mended.accept(doubt, options[0] if options else None)
             yield _finding(review, doubt, odds, options)
-
-
-def _is_supported(option: Option) -> bool:
-    """That it ends a violation is not enough: nearly any other tag or label would."""
-    counted = option.proposal and (option.proposal.evidence or option.proposal.odds > WORTH_A_LOOK)
-    return bool(option.violation or option.disagreement or counted)
 
 
 def _odds(doubt: Doubt, review: Review) -> float:
@@ -138,22 +137,6 @@ def _code_and_message(review: Review, doubt: Doubt, first: Option | None) -> tup
     if doubt.violations:
         return doubt.violations[0].code, doubt.violations[0].message
     if first and first.proposal:
-        return first.proposal.code, _counts_message(review.tree, first.proposal.edit)
+        return first.proposal.code, likelier(review.tree, first.proposal.edit)
     disagreement = (first.disagreement if first else None) or doubt.disagreements[0]
     return f"improbable-{disagreement.target}", review.readings.message(disagreement)
-
-
-def _counts_message(
-    tree: Hierarchy, edit: e.SetPos | e.SetCategory | e.SetLabel | e.Reattach
-) -> str:
-    node = tree.nodes[edit.node]
-    name = tree.describe(node)
-    if isinstance(edit, e.Reattach):
-        now = tree.describe(tree.phrases[node.parent]) if node.parent else "nothing"
-        likelier = tree.describe(tree.phrases[edit.value or ""])
-        return f"{name} hangs from {now}; {likelier} is likelier."
-    if isinstance(edit, e.SetLabel):
-        return f"{name} is labelled {node.label}; {edit.value} is likelier."
-    if isinstance(edit, e.SetPos):
-        return f"{name} is tagged {symbol(node)}; {edit.value} is likelier."
-    return f"{name} is likelier to be {edit.value}."

@@ -1,7 +1,7 @@
 """What the checks, the counts and the parser hold against the nodes of one sentence."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,6 +36,13 @@ class Option:
     disagreement: Disagreement | None = None
     violation: Violation | None = None
 
+    @property
+    def is_supported(self) -> bool:
+        """That it ends a violation is not enough: nearly any other tag or label would."""
+        return bool(
+            self.violation or self.disagreement or (self.proposal and _tells(self.proposal))
+        )
+
 
 class Doubt(NamedTuple):
     node: Node
@@ -53,19 +60,21 @@ class Background(NamedTuple):
     conventions: Collection[str] = ()  # the codes of the checks that it does not follow
 
 
-@dataclass
-class Review:
-    """Of a sentence that converts."""
+class Suspect(NamedTuple):
+    """A sentence that converts, and what the witnesses say against it."""
 
     entry: Entry
-    rules: RuleSet
-    proposals: Sequence[Proposal]
-    disagreements: Sequence[Disagreement]
-    background: Background
-    _options: dict[frozenset[e.Edit], Option | None] = field(default_factory=dict)
+    broken: set[Place]  # the built-in checks that it breaks
+    proposals: Sequence[Proposal] = ()
+    disagreements: Sequence[Disagreement] = ()
 
-    def __post_init__(self) -> None:
+
+class Review:
+    def __init__(self, suspect: Suspect, rules: RuleSet, background: Background) -> None:
+        self.entry, self.broken, self.proposals, self.disagreements = suspect
+        self.rules, self.background = rules, background
         self.tree, self.prediction = Hierarchy(self.entry.sentence), self.entry.prediction
+        self._options: dict[frozenset[e.Edit], Option | None] = {}
 
     @cached_property
     def readings(self) -> Readings:
@@ -97,7 +106,7 @@ class Review:
 
     def breaks_a_check(self, option: Option) -> bool:
         """One that the sentence keeps now. The next audit would ask to take such a change back."""
-        new = option.broken - self._broken
+        new = option.broken - self.broken
         return any(code not in self.background.conventions for code, _ in new)
 
     def _proposed(self, nodes: set[str]) -> list[Proposal]:
@@ -107,23 +116,28 @@ class Review:
         found = (d for d in self.disagreements if d.node in nodes)
         return sorted(found, key=lambda disagreement: -disagreement.margin)
 
-    def _options_at(self, nodes: set[str]) -> list[Option]:
-        found = {}
+    def _options_at(self, nodes: set[str], ending: Place | None = None) -> list[Option]:
+        def helps(option: Option) -> bool:
+            return ending not in option.broken and not self.breaks_a_check(option)
+
+        found: dict[Edits, Option] = {}
         for proposal in self._proposed(nodes)[:_MOST_TRIED]:
-            if option := self._option((proposal.edit,)):
+            # One that tells nothing is never offered, and weighs only if it is the likeliest.
+            is_needed = _tells(proposal) or not found
+            if is_needed and (option := self._option((proposal.edit,))) and helps(option):
                 found[option.edits], option.proposal = option, proposal
         for disagreement in self._disputed(nodes):
             for edits in self.readings.edits(disagreement, self.disagreements):
                 # A phrase may be no home to a head's dependents, though the head is in it.
-                if (option := self._option(edits)) and option.gain > 0:
+                if (option := self._option(edits)) and option.gain > 0 and helps(option):
                     found[option.edits], option.disagreement = option, disagreement
-        return [option for option in found.values() if not self.breaks_a_check(option)]
+        return list(found.values())
 
     def _ending(self, violation: Violation) -> list[Option]:
         """The error that breaks a check may lie with a neighbour of the node that it names."""
         is_standing = violation.code.startswith(PREFIX)  # it is not among `Option.broken`
         near = set() if is_standing else family(self.tree, self.tree.nodes[violation.node])
-        found = {o.edits: o for o in self._options_at(near) if violation.place not in o.broken}
+        found = {option.edits: option for option in self._options_at(near, violation.place)}
         if own := self._option(violation.edits):
             found[own.edits], own.violation = own, violation
         return list(found.values())
@@ -148,10 +162,6 @@ class Review:
         return Option(edits, sentence, gain, broken_in(sentence, self.rules))
 
     @cached_property
-    def _broken(self) -> set[Place]:
-        return broken_in(self.tree.sentence, self.rules)
-
-    @cached_property
     def _conversion(self) -> Conversion:
         return convert(self.tree.sentence, self.rules)
 
@@ -159,6 +169,10 @@ class Review:
     def _log_probability(self) -> float:
         assert self.prediction
         return self.prediction.log_probability(self.tree.sentence, self._conversion)
+
+
+def _tells(proposal: Proposal) -> bool:
+    return bool(proposal.evidence) or proposal.odds > WORTH_A_LOOK
 
 
 def family(tree: Hierarchy, node: Node) -> set[str]:

@@ -10,6 +10,7 @@ from conversion import edits as e
 from conversion.converter import Conversion
 from conversion.diagnosis.audit.disagreements import Disagreement
 from conversion.diagnosis.nodes import PHRASE, WORD, Nodes
+from conversion.diagnosis.wording import likelier
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import Node, Token
 
@@ -42,15 +43,15 @@ class Readings:
                 yield from (a + b for a in own for b in islice(self._alone(other), 2))
 
     def message(self, disagreement: Disagreement) -> str:
-        node = self._tree.nodes[disagreement.node]
-        name, now, likelier = self._tree.describe(node), disagreement.now, disagreement.likelier
+        node, value = disagreement.node, disagreement.likelier
         if disagreement.target != "attachment":
-            verb = "tagged" if disagreement.target == "tag" else "labelled"
-            return f"{name} is {verb} {now}; {likelier} is likelier."
+            edit = e.SetPos if disagreement.target == "tag" else e.SetLabel
+            return likelier(self._tree, edit(node, value))
+        name = self._tree.describe(self._tree.nodes[node])
         if not disagreement.head:
             return f"{name} is likelier to be the root of the sentence."
         head = self._tree.describe(self._tokens[disagreement.head - 1])
-        return f"{name} is likelier to depend on {head}, as {likelier}."
+        return f"{name} is likelier to depend on {head}, as {value}."
 
     def _alone(self, disagreement: Disagreement) -> Iterator[Edits]:
         node = self._tree.nodes[disagreement.node]

@@ -1,6 +1,5 @@
 """The odds that a node's tag, category, label or attachment is a slip for another."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from conversion.diagnosis.classifier import Classifier
 from conversion.diagnosis.nodes import Nodes
 from conversion.diagnosis.placements import Placements
 from conversion.diagnosis.targets import ATTACHMENT, TAG
-from conversion.progress import Progress
 
 # Every node is scored as it stands. Only the least likely are compared with all other values.
 _SHARE_COMPARED, _FEWEST_COMPARED = 0.03, 4_000
@@ -26,30 +24,27 @@ _SHARE_OF_MIX_UPS = 0.7
 class Suspicions(NamedTuple):
     """Other values of one target, the likeliest first for each node."""
 
-    classifier: Classifier
     proposals: Placements
     odds: Floats  # log odds that the proposal is what the annotator meant
 
 
-def suspicions(
-    classifier: Classifier, nodes: Nodes, audited: int, wanted: Rows, progress: Progress
-) -> Suspicions:
+def suspicions(classifier: Classifier, nodes: Nodes, audited: int, wanted: Rows) -> Suspicions:
     """In the first `audited` sentences, which were counted. `wanted` rows are always compared."""
     rows = classifier.target.rows(nodes)
     rows = rows[nodes.sentence[rows] < audited]
     scores = classifier.scores(Placements.actual(nodes, rows), counted=True)
-    progress.advance()
     compared = max(_FEWEST_COMPARED, int(_SHARE_COMPARED * len(rows)))
     worst = rows[np.argsort(scores, kind="stable")[:compared]]
     rows = np.union1d(worst, wanted[np.isin(wanted, rows)])
     parts = np.array_split(rows, len(rows) // _NODES_IN_MEMORY + 1)
     found, odds = zip(*(_likeliest(classifier, nodes, part) for part in parts), strict=True)
-    progress.advance()
-    return Suspicions(classifier, Placements.joined(found), np.concatenate(odds))
+    return Suspicions(Placements.joined(found), np.concatenate(odds))
 
 
 def _likeliest(classifier: Classifier, nodes: Nodes, rows: Rows) -> tuple[Placements, Floats]:
-    options, scores = _compared(classifier, nodes, rows)
+    some = np.array_split(rows, len(rows) // _NODES_AT_ONCE + 1)
+    options = Placements.joined([classifier.attested_options(nodes, part) for part in some])
+    scores = classifier.scores(options, counted=True)
     starts = group_starts(options.node)
     sizes = np.diff(starts, append=len(options))
     gains = scores - np.repeat(scores[options.is_actual], sizes)
@@ -62,17 +57,6 @@ def _likeliest(classifier: Classifier, nodes: Nodes, rows: Rows) -> tuple[Placem
     ranks = np.arange(len(options)) - np.repeat(starts, sizes)
     best = order[(ranks < _ALTERNATIVES) & np.isfinite(odds[order])]
     return options[best], odds[best].astype(np.float32)
-
-
-def _compared(classifier: Classifier, nodes: Nodes, rows: Rows) -> tuple[Placements, Floats]:
-    parts = [classifier.options(nodes, part) for part in _parts(rows)]
-    options = Placements.joined(parts)
-    return options, classifier.scores(options, counted=True)
-
-
-def _parts(rows: Rows) -> Iterator[Rows]:
-    for start in range(0, max(len(rows), 1), _NODES_AT_ONCE):
-        yield rows[start : start + _NODES_AT_ONCE]
 
 
 def _slip_chances(

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,7 +13,7 @@ from conversion.diagnosis.checks.declared import QueryCheck
 from conversion.diagnosis.checks.violation import Violation
 from conversion.errors import InputError
 from conversion.files.text import decode
-from conversion.query import Index, Match, RunawayError, Search
+from conversion.query import Index, Match, QueryError, RunawayError, Search
 from conversion.query.index import composed
 from conversion.schemes.scheme import Scheme
 from conversion.schemes.toml_values import toml_value
@@ -77,7 +77,8 @@ class StandingChecks:
     """Puts checks to batch after batch. One that takes too long is stopped, and the rest go on."""
 
     def __init__(self, checks: Iterable[QueryCheck], scheme: Scheme) -> None:
-        self._searches = {check: Search(check.parsed, _SECONDS, scheme) for check in checks}
+        self._checks = list(checks)
+        self._searches = {check: Search(check.parsed, _SECONDS, scheme) for check in self._checks}
         self.stopped: dict[QueryCheck, str] = {}  # with the reason
         self.features: set[str] = set()  # of the sentences so far
 
@@ -100,6 +101,16 @@ class StandingChecks:
             for n, own in zip(numbers, matches, strict=True):
                 found[n] += _violations(check, Hierarchy(sentences[n]), own)
         return found
+
+    def problems(self) -> Iterator[str]:
+        """Of the checks that could not do their work on the sentences so far."""
+        for check, reason in self.stopped.items():
+            yield f"The check {check.code} was not applied to all sentences. {reason}"
+        for check in self._checks:
+            try:
+                check.parsed.check_features(self.features)
+            except QueryError as error:
+                yield f"The check {check.code} may be misspelt. {error.cause}"
 
 
 def _violations(check: QueryCheck, tree: Hierarchy, matches: list[Match]) -> list[Violation]:

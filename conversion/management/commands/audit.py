@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
-from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,18 @@ import msgspec
 
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.writing import write_corrections
-from conversion.diagnosis.checks.standing import load_checks
+from conversion.diagnosis.checks.standing import StandingChecks, load_checks
 from conversion.diagnosis.report import Report, Row
-from conversion.diagnosis.standing import add_violations
-from conversion.diagnosis.survey import Documents, Survey, encode_sentence, survey_batches
+from conversion.diagnosis.survey import (
+    Documents,
+    Survey,
+    encode_sentence,
+    part_size,
+    survey_batches,
+)
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
+from conversion.formats.base import Record
 from conversion.formats.headers import with_headers
 from conversion.formats.reading import TreeFile, all_records, open_tree_files, read_record
 from conversion.learning.installation import fetch_encoder
@@ -24,7 +31,6 @@ from conversion.misfits import note_misfits
 from conversion.parallel import batched
 from conversion.progress import SILENT
 from conversion.schemes.rules import RuleSet
-from conversion.trees.sentence import Sentence
 
 
 class Command(BaseTreebrowserCommand):
@@ -62,36 +68,43 @@ class Command(BaseTreebrowserCommand):
     def run(self, **options: Any) -> int:
         rules = shared.chosen_rules(options)
         checks = load_checks(options["checks"]) if options["checks"] else []
+        standing = StandingChecks(checks)
         files = self._open(options["paths"], options["encoding"])
-        others = options["reference"] and self._open(options["reference"], options["encoding"])
-        _check_outputs(options, files + (others or []))
+        others = (
+            self._open(options["reference"], options["encoding"]) if options["reference"] else []
+        )
+        _check_outputs(options, files + others)
         # Both outputs appear when this block ends, and neither does after an error.
         with ExitStack() as stack:
             out = stack.enter_context(atomic_output(options["output"]))
             repairs = options["repairs"] and stack.enter_context(atomic_output(options["repairs"]))
             rules = with_headers(rules, files)
             # Before the survey, so that the two never need their memory at the same time.
-            predicted = self._predicted(files, others or [], rules) if options["thorough"] else {}
-            survey = self._survey(files, rules)
-            if checks:
-                add_violations(survey, checks, self.progress)
-            own, failing = len(survey), len(survey.failing)
-            if others:
-                survey = Survey.joined([survey, self._survey(others, rules)])
-            survey.add_predictions(predicted)
-            report = Report(survey, own, rules, self.progress)
-            rows = report.rows()
-            out.writelines(map(_as_json if options["json"] else _as_text, rows))
+            predicted = self._predicted(files, others, rules) if options["thorough"] else {}
+            references = next(self._surveys(others, rules)) if others else None
+            report = Report(rules, self.progress, repairing=bool(repairs))
+            for survey in self._surveys(files, rules):
+                own, before = len(survey), report.sentences
+                survey.add_predictions({n: predicted.get(before + n, b"") for n in range(own)})
+                if checks:
+                    survey.add_violations(standing, self.progress)
+                report.add(Survey.joined([survey, references]) if references else survey, own)
+                del survey  # before the next is read
+            for problem in standing.problems():
+                self.progress.note(problem)
+            out.writelines(map(_as_json if options["json"] else _as_text, report.rows()))
             if repairs:
-                changed = _keyed(survey, dict(report.repaired()))
+                changed = [
+                    (SentenceKey(old.id, use), old, new) for use, old, new in report.repaired
+                ]
                 repairs.write(write_corrections(changed, self.progress))
-        findings = sum(row.score < 1 for row in rows)
-        self.progress.note(f"Audited {own:,} sentences: {failing:,} fail; {findings:,} findings.")
+        counts = f"{report.failing:,} fail; {report.findings:,} findings"
+        self.progress.note(f"Audited {report.sentences:,} sentences: {counts}.")
         if repairs:
             self.progress.note(f"Wrote confident repairs for {len(changed):,} of those that fail.")
         if not options["thorough"]:
             self.progress.note("This was the quick audit. With --thorough it finds more.")
-        return SOME_FAIL if failing else 0
+        return SOME_FAIL if report.failing else 0
 
     def _predicted(
         self, files: list[TreeFile], others: list[TreeFile], rules: RuleSet
@@ -108,10 +121,21 @@ class Command(BaseTreebrowserCommand):
     def _open(self, paths: list[Path], encoding: str | None) -> list[TreeFile]:
         return open_tree_files(find_sources(paths), encoding, self.progress)
 
-    def _survey(self, files: list[TreeFile], rules: RuleSet) -> Survey:
+    def _surveys(self, files: list[TreeFile], rules: RuleSet) -> Iterator[Survey]:
         note_misfits(files, rules, self.progress)
-        records = all_records(files, self.progress, "Reading")
-        return survey_batches(batched(records), read_record, rules)
+        total = sum(1 for _ in all_records(files, self.progress, "Counting the sentences"))
+        records, size = all_records(files, SILENT, ""), part_size(total)
+
+        def batches() -> Iterator[list[Record]]:
+            for batch in batched(islice(records, size)):
+                self.progress.advance(len(batch))
+                yield batch
+
+        for start in range(0, total, size):
+            self.progress.start(
+                f"Reading from sentence {start + 1:,}" if start else "Reading", size
+            )
+            yield survey_batches(batches(), read_record, rules)
 
 
 def _check_outputs(options: dict[str, Any], files: list[TreeFile]) -> None:
@@ -119,20 +143,6 @@ def _check_outputs(options: dict[str, Any], files: list[TreeFile]) -> None:
     inputs = [*(file.source.path for file in files), options["checks"]]
     for path in options["output"], options["repairs"]:
         shared.claim_output(path, taken, {each.resolve() for each in inputs if each})
-
-
-def _keyed(
-    survey: Survey, repaired: dict[int, Sentence]
-) -> list[tuple[SentenceKey, Sentence, Sentence]]:
-    """Corrections tell sentences with one id apart by their order among all of them."""
-    seen = Counter[str]()
-    changed = []
-    for entry in sorted(survey.converting + survey.failing, key=lambda entry: entry.number):
-        original = entry.sentence
-        seen[original.id] += 1
-        if tree := repaired.get(entry.number):
-            changed.append((SentenceKey(original.id, seen[original.id]), original, tree))
-    return changed
 
 
 def _as_json(row: Row) -> bytes:

@@ -39,7 +39,9 @@ def test_the_audit_finds_five_wrong_articles_and_five_wrong_lemmas_in_the_demo()
         sentences[n] = conversion.edit(sentences[n], SetLemma(word.id, "singen"))
         planted.add(word.id)
     rules = load_rules("tiger")
-    rows = Report(Survey.of(sentences, rules), len(sentences), rules, SILENT).rows()
+    report = Report(rules, SILENT)
+    report.add(Survey.of(sentences, rules), len(sentences))
+    rows = list(report.rows())
     assert len(planted) == 10
     assert planted <= {row.node for row in rows[:15]}
 
