@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -42,6 +43,8 @@ def shared():
     """Real treebanks. Their licences keep them out of the project."""
     folder = ROOT.parent / "shared" / "data"
     if not folder.is_dir():
+        if os.environ.get("CI") and folder.parent.is_dir():
+            pytest.fail("../shared is there, but its data is not")
         pytest.skip("needs the real treebanks in ../shared/data")
     return folder
 

@@ -68,6 +68,8 @@ def _why_apart(
     signs, begins_anew = {token.form for token in between}, after[0].form[:1].isupper()
     if not begins_anew or not _is_clause(after) or not any(_is_word(t) for t in before):
         return ""
+    if before[-1].tag in _NEVER_LAST:
+        return ""
     if _is_clause(before) and signs:
         return "A sentence ends here, and another begins." if signs & _ENDINGS else ""
     # A clause that lacks its first constituent begins with its verb, and is no new sentence.

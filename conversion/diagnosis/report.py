@@ -90,12 +90,9 @@ class Report:
 
     def _rows(self, failing: _Failing, findings: list[Finding]) -> Iterator[Row]:
         for entry, suggestions in failing:
-            for failure, repairs in with_split(
-                sentence := entry.sentence, self._rules, suggestions
-            ):
-                yield _row(
-                    sentence.id, failure.code, failure.node, failure.message, 1.0, repairs, []
-                )
+            tree = entry.sentence
+            for failure, repairs in with_split(tree, self._rules, suggestions):
+                yield _row(tree.id, failure.code, failure.node, failure.message, 1.0, repairs, [])
         for f in findings:
             message, score = f"{f.message} {f.evidence}".strip(), min(round(f.score, 6), 0.999999)
             examples = [example.sentence for example in f.examples]

@@ -1,13 +1,14 @@
 """A repair, and what it is called."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
 from conversion import edits as e
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.overrides import TITLES
-from conversion.trees.sentence import symbol
+from conversion.trees.sentence import Node, Phrase, symbol
 
 _MOST_NAMED = 4
 
@@ -26,11 +27,20 @@ def repair_of(
     new = {
         edit.node: f"the new {edit.value}" for edit in edits if isinstance(edit, e.IntroduceNode)
     }
-    named = {getattr(edit, key, None) for edit in edits for key in ("node", "value", "parent")}
-    nodes = [node for node in tree.sentence.nodes() if node.id in named]
-    title = _describe(edits, new | {node.id: tree.describe(node) for node in nodes})
+    named = (getattr(edit, key, None) for edit in edits for key in ("node", "value", "parent"))
+    nodes = [tree.nodes[name] for name in dict.fromkeys(named) if name in tree.nodes]
+    title = _describe(edits, new | _names(tree, nodes))
     kind = _describe(edits, new | {node.id: f"the {symbol(node)}" for node in nodes})
     return Repair(tuple(edits), title, kind, reason, confident)
+
+
+def _names(tree: Hierarchy, nodes: Sequence[Node]) -> dict[str, str]:
+    """A phrase with the same words as the one before it does not quote them again."""
+    names = {node.id: tree.describe(node) for node in nodes}
+    for before, node in pairwise(nodes):
+        if isinstance(node, Phrase) and tree.positions[node.id] == tree.positions[before.id] != []:
+            names[node.id] = f"its {node.category}"
+    return names
 
 
 def likelier(tree: Hierarchy, edit: e.SetPos | e.SetCategory | e.SetLabel | e.Reattach) -> str:

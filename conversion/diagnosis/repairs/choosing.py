@@ -11,6 +11,7 @@ from conversion.edits import DeleteWord, Override
 
 MOST_REPAIRS = 3
 _PLAUSIBLE, _WORTH_LISTING = 0.05, 0.0005  # probabilities: of the best repair, and of others
+_WORTH_A_THOUGHT = 0.01  # the probability of a guess that follows a confident repair
 _CONFIDENT, _MARGIN = 0.5, 2.0  # a probability, and its ratio to that of any other outcome
 _FEWEST_NODES = 300  # in the corpus, below which its counts vouch for nothing
 _PER_ACCEPTED, _MOST_FOR_ACCEPTED = 15, 50  # factors, for a kind of repair that people have made
@@ -32,10 +33,11 @@ def chosen(trials: Sequence[Trial], accepted: Mapping[str, int]) -> list[tuple[T
     best = sorted((t for t in trials if chances[t] >= _WORTH_LISTING), key=lambda t: -chances[t])
     if not best or chances[best[0]] < _PLAUSIBLE:
         return []
+    if _is_confident(best[0], evidence):
+        rivals = [trial for trial in best[1:MOST_REPAIRS] if chances[trial] >= _WORTH_A_THOUGHT]
+        return [(best[0], True), *((trial, False) for trial in rivals)]
     by_hand = (t for t in tried(best[0].case, manual_heads(best[0].case)) if t.clears)
-    offered = [*best, *islice(by_hand, 1)][:MOST_REPAIRS]
-    confident = _is_confident(best[0], evidence)
-    return [(trial, confident and trial is best[0]) for trial in offered]
+    return [(trial, False) for trial in [*best, *islice(by_hand, 1)][:MOST_REPAIRS]]
 
 
 def _is_confident(trial: Trial, evidence: Mapping[Trial, float]) -> bool:

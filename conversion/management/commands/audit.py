@@ -70,9 +70,7 @@ class Command(BaseTreebrowserCommand):
         checks = load_checks(options["checks"]) if options["checks"] else []
         standing = StandingChecks(checks)
         files = self._open(options["paths"], options["encoding"])
-        others = (
-            self._open(options["reference"], options["encoding"]) if options["reference"] else []
-        )
+        others = self._open(options["reference"] or [], options["encoding"])
         _check_outputs(options, files + others)
         # Both outputs appear when this block ends, and neither does after an error.
         with ExitStack() as stack:
@@ -94,9 +92,7 @@ class Command(BaseTreebrowserCommand):
                 self.progress.note(problem)
             out.writelines(map(_as_json if options["json"] else _as_text, report.rows()))
             if repairs:
-                changed = [
-                    (SentenceKey(old.id, use), old, new) for use, old, new in report.repaired
-                ]
+                changed = [(SentenceKey(old.id, n), old, new) for n, old, new in report.repaired]
                 repairs.write(write_corrections(changed, self.progress))
         counts = f"{report.failing:,} fail; {report.findings:,} findings"
         self.progress.note(f"Audited {report.sentences:,} sentences: {counts}.")
@@ -119,7 +115,7 @@ class Command(BaseTreebrowserCommand):
         return held_out_predictions(Documents(own + more), len(own), rules, self.progress)
 
     def _open(self, paths: list[Path], encoding: str | None) -> list[TreeFile]:
-        return open_tree_files(find_sources(paths), encoding, self.progress)
+        return open_tree_files(find_sources(paths), encoding, self.progress) if paths else []
 
     def _surveys(self, files: list[TreeFile], rules: RuleSet) -> Iterator[Survey]:
         note_misfits(files, rules, self.progress)
@@ -132,9 +128,7 @@ class Command(BaseTreebrowserCommand):
                 yield batch
 
         for start in range(0, total, size):
-            self.progress.start(
-                f"Reading from sentence {start + 1:,}" if start else "Reading", size
-            )
+            self.progress.start(f"Reading part {start // size + 1}" if start else "Reading", size)
             yield survey_batches(batches(), read_record, rules)
 
 

@@ -22,6 +22,7 @@ CLAUSE = "[S Wir/PPER/SB kamen/VVFIN/HD ]"
         (f"{CLAUSE} {CLAUSE} ./$.", "s1_3"),
         (f"[ROOT {TITLE} {CLAUSE} ./$. ]", "s1_3"),
         (f"1.2/CARD {TITLE} {CLAUSE}", "s1_4"),
+        (f"Die/ART Fakten/NN :/$. {CLAUSE}", "s1_4"),
         (f"A./XY {CLAUSE}", None),
         (f"1.2/CARD {CLAUSE}", None),
         (f"{TITLE} ,/$, {CLAUSE}", None),

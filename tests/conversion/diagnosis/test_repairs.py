@@ -136,11 +136,8 @@ def test_a_loose_word_joins_the_phrase_next_to_it(model):
     assert (best.title, best.confident) == ("Move “alte” under NP “die Bank”, label it NK", True)
 
 
-def test_only_a_first_repair_is_confident(model):
-    best, *others = repairs_of(model, headless("gut"))
-    assert best.confident
-    assert others
-    assert not any(repair.confident for repair in others)
+def test_no_far_fetched_guess_follows_a_confident_repair(model):
+    assert [repair.confident for repair in repairs_of(model, headless("gut"))] == [True]
 
 
 @pytest.fixture(scope="module")

@@ -57,11 +57,18 @@ def test_only_sentences_that_confident_repairs_make_convert_are_written(cli, tmp
 
 
 def test_the_text_tells_confident_repairs_from_guesses_and_from_none(cli, tmp_path):
-    write(tmp_path, headless("gut"), tree("sieht/VVFIN für/APPR will/VMFIN sehr/ADV die/ART", "s2"))
-    repairable, hopeless, *_ = (
+    loose = tree(f"[S {SUBJECT} sieht/VVFIN/HD {OBJECT} ] ./$. [S {SUBJECT} sieht/VVFIN/HD ]", "s2")
+    write(
+        tmp_path,
+        headless("gut"),
+        loose,
+        tree("sieht/VVFIN für/APPR will/VMFIN sehr/ADV die/ART", "s3"),
+    )
+    clear, unclear, hopeless, *_ = (
         block.splitlines() for block in cli("audit", "in.xml").stdout.split("\n\n")
     )
-    assert [line.rpartition(" ")[2] for line in repairable[2:4]] == ["(confident)", "(guess)"]
+    assert clear[2].endswith("(confident)")
+    assert unclear[-1].endswith("(guess)")
     assert hopeless[2:] == ["  No repair is plausible."]
 
 

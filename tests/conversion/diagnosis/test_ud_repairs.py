@@ -79,3 +79,13 @@ def test_the_audit_lists_them_if_asked(cli, tmp_path):
     first = json.loads(done.stdout.splitlines()[0])
     assert (done.returncode, first["code"]) == (1, "ud-two-subjects")
     assert first["suggestions"][0] == [{"op": "set-label", "node": "s1_503", "value": "OA"}]
+
+
+def test_a_sentence_that_fails_only_for_ud_has_its_findings_too(cli, tmp_path):
+    saved(tmp_path, tiger_xml(*toy_treebank(40), tree(TWO_SUBJECTS)), "in.xml")
+
+    done = cli("audit", "in.xml", "--json", "--target", "ud")
+
+    codes = [json.loads(line)["code"] for line in done.stdout.splitlines()]
+    assert codes == ["ud-two-subjects", "subject-in-vp"]
+    assert "Audited 41 sentences: 1 fail" in done.stderr
