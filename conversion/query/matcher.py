@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
+from operator import attrgetter
 from typing import Any
 
 from conversion.query import formula as logic
@@ -25,7 +26,8 @@ from conversion.trees.hierarchy import Hierarchy
 _Bindings = dict[str, Any]  # each variable's vertex or value, and the matches found
 _Step = Callable[[Graph, _Bindings], object]  # true once there is no need to look further
 _FOUND = "found"
-_MOST_WORDS = 10_000  # that are remembered for one place
+_PLAIN = "pos", "cat", "label", "word"  # the features that a vertex holds ready
+_MOST_WORDS = 10_000  # that are remembered for one place or one step
 
 
 class Matcher:
@@ -99,7 +101,7 @@ class _Plan:
 
         self._fits_parent = _acceptor(taken(parent, "cat"))
         self._fits_itself = _condition(taken(first, "pos", "cat", "label"), bound)
-        about_the_word = taken(first, "pos", "cat", "label", "word")
+        about_the_word = taken(first, *_PLAIN)
         self.fits_word = _condition(about_the_word, bound)
         self.wanted_words = _wanted_words(about_the_word)
         self.run = _chain(goals, bound, finish)
@@ -127,7 +129,9 @@ def _chain(
         if isinstance(goal, Shares) and goal.node in bound:
             return _with_value(goal, then([goal], goal.value))
         if isinstance(goal, Related) and not goal.variables.isdisjoint(bound):
-            return _with_partner(goal, goal.first in bound, then([goal], *goal.variables))
+            (new,) = goal.variables - bound
+            plain = [g for g in goals if _subjects(g) <= {(new, name) for name in _PLAIN}]
+            return _with_partner(goal, new, AllOf(plain), then([goal, *plain], new))
         if isinstance(goal, AnyOf) and goal.variables.isdisjoint(unbound):
             others = [other for other in goals if other is not goal]
             return reduce(
@@ -142,15 +146,26 @@ def _chain(
     )
 
 
-def _with_partner(goal: Related, forward: bool, rest: _Step) -> _Step:
-    known, new = (goal.first, goal.second) if forward else (goal.second, goal.first)
-    near = partners(goal.relation, forward)
+def _with_partner(goal: Related, new: str, description: Formula, rest: _Step) -> _Step:
+    """Most partners do not fit their description, which is remembered by the values it reads."""
+    known = goal.first if new == goal.second else goal.second
+    near, fits = (
+        partners(goal.relation, new == goal.second),
+        _condition(description, frozenset([new])),
+    )
+    values = attrgetter(*{"label", *(subject[1] for subject in _subjects(description) if subject)})
+    verdicts: dict[object, bool] = {}
 
     def step(graph: Graph, bindings: _Bindings) -> bool:
         for vertex in near(graph, bindings[known]):
-            bindings[new] = vertex
-            if rest(graph, bindings):
-                return True
+            if (verdict := verdicts.get(values(vertex))) is None:
+                if len(verdicts) == _MOST_WORDS:
+                    verdicts.clear()
+                verdict = verdicts[values(vertex)] = bool(fits(graph, {new: vertex}))
+            if verdict:
+                bindings[new] = vertex
+                if rest(graph, bindings):
+                    return True
         return False
 
     return step

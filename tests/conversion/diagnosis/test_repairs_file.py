@@ -57,7 +57,7 @@ def test_only_sentences_that_confident_repairs_make_convert_are_written(cli, tmp
 
 
 def test_the_text_tells_confident_repairs_from_guesses_and_from_none(cli, tmp_path):
-    loose = tree(f"[S {SUBJECT} sieht/VVFIN/HD {OBJECT} ] ./$. [S {SUBJECT} sieht/VVFIN/HD ]", "s2")
+    loose = tree(f"[S {SUBJECT} sieht/VVFIN/HD {OBJECT} ] 3:Katze/NN", "s2")
     write(
         tmp_path,
         headless("gut"),
