@@ -10,9 +10,12 @@ _SYLLABLES = ["ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", 
 
 
 def run(bench: Bench) -> None:
-    path = varied(bench)
-    usage = bench.command("audit", path, "--rules", bench.rules, "--json")
-    bench.report("`audit`, with repairs", bench.size, bench.in_yardsticks(usage), "60 s")
+    usage = bench.command("audit", varied(bench), "--rules", bench.rules, "--json")
+    bench.report("The quick `audit`", bench.size, bench.in_yardsticks(usage), "12 yardsticks")
+    for copies in 2, 10:  # each is a part of its own, and so learns nothing from the others
+        usage = bench.command("audit", *[varied(bench)] * copies, "--rules", bench.rules, "--json")
+        taken = f"{usage.seconds:.0f} s; {usage.megabytes:.0f} MB"
+        bench.report("The quick `audit`", copies * bench.size, taken, "1,000 MB")
 
 
 def varied(bench: Bench) -> Path:

@@ -264,8 +264,9 @@ def _wanted_words(goal: Formula) -> list[str | Pattern]:
         return [wanted for part in goal.parts for wanted in _wanted_words(part)]
     if isinstance(goal, Not):
         return _wanted_words(goal.part)
-    is_about_words = isinstance(goal, Has) and goal.feature == "word"
-    return [goal.wanted] if is_about_words and goal.wanted is not None else []
+    if isinstance(goal, Has) and goal.feature == "word" and goal.wanted is not None:
+        return [goal.wanted]
+    return []
 
 
 def _always(_graph: Graph, _bindings: _Bindings) -> bool:

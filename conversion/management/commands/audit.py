@@ -68,7 +68,6 @@ class Command(BaseTreebrowserCommand):
     def run(self, **options: Any) -> int:
         rules = shared.chosen_rules(options)
         checks = load_checks(options["checks"]) if options["checks"] else []
-        standing = StandingChecks(checks)
         files = self._open(options["paths"], options["encoding"])
         others = self._open(options["reference"] or [], options["encoding"])
         _check_outputs(options, files + others)
@@ -80,6 +79,7 @@ class Command(BaseTreebrowserCommand):
             # Before the survey, so that the two never need their memory at the same time.
             predicted = self._predicted(files, others, rules) if options["thorough"] else {}
             references = next(self._surveys(others, rules)) if others else None
+            standing = StandingChecks(checks, rules.scheme)
             report = Report(rules, self.progress, repairing=bool(repairs))
             for survey in self._surveys(files, rules):
                 own, before = len(survey), report.sentences
