@@ -76,8 +76,9 @@ def _pages(bench: Bench, file: Path) -> None:
         for title, analysis, view, keys in pages:
             analysis.forget()
             counting = seconds(partial(analysis.current, SILENT))
-            page = web.p95(reverse(f"studies:{view}", args=[corpus.pk, *keys]), times=10)
-            bench.report(f"{title} page", bench.size, f"{page}, after a job of {counting:.1f} s")
+            page = web.p95(reverse(f"studies:{view}", args=[corpus.pk, *keys]))
+            measured = f"{page}, after a job of {counting:.1f} s"
+            bench.report(f"{title} page", bench.size, measured, "100 ms")
 
 
 def _with_errors(conllu: str) -> str:

@@ -36,6 +36,7 @@ def run(bench: Bench) -> None:
         for name, gold, target in [("sermon", sermon, targets[2]), ("news", pcc, "")]:
             bench.report(f"F1 on the {name}, {method}", len(gold), _accuracy(trained, gold), target)
         if settings == Settings():
+            _memory(bench, model)
             spent = _cpu_seconds(bench, "train", training, "--encoder", "-o", model)
             bench.report("fields train, crf, --encoder", len(sentences), f"{spent:.0f} CPU s")
             trained = modelfile.load(model.read_bytes(), model.name)
@@ -44,6 +45,14 @@ def run(bench: Bench) -> None:
                 bench.report(f"F1 on the {name}, tags by the encoder", len(gold), own_tags, "92")
         modern, found = _cross_validated(sentences, settings)
         bench.report(f"F1 cross-validated, {method}", len(modern), _f1(modern, found))
+
+
+def _memory(bench: Bench, model: Path) -> None:
+    """Of trees, for which it runs the most processes. The larger input takes two minutes."""
+    for size in (bench.size // 5, bench.size * 2):
+        arguments = bench.file(size), "--model", model, "-o", bench.scratch / "parsed"
+        usage = bench.command("fields", "parse", *arguments)
+        bench.report("fields parse, crf", size, bench.in_yardsticks(usage), "300 MB")
 
 
 def _accuracy(trained: parser.Parser, gold: Sequence[TokenTable]) -> str:

@@ -299,6 +299,18 @@ def test_two_systems_are_compared(owner_client, corpus, upload):
     assert "better.conll is better" in body(owner_client.get(page, query))
 
 
+def test_a_comparison_is_kept_only_while_it_is_true(owner_client, corpus, upload):
+    def las(first, second):
+        query = {"first": first.pk, "second": second.pk}
+        return rows(owner_client, url("score_comparison", corpus), "comparison", **query)[2][1:3]
+
+    wrong, right = upload(WRONG), upload(RIGHT)
+    assert las(wrong, wrong) == ["62.50", "62.50"]
+    assert las(wrong, right) == ["62.50", "100.00"]
+    edit(corpus, "s1", SetLabel("s1_3", "DA"))
+    assert las(wrong, right) == ["75.00", "87.50"]
+
+
 def test_only_its_author_or_an_owner_deletes_an_output(client, make_user, owner, corpus, upload):
     page = url("score_delete", corpus, upload(RIGHT))
     client.get(url("scores", corpus))

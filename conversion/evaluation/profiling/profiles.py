@@ -38,8 +38,8 @@ class Profile(Struct):
     def pronouns(self) -> int:
         return self.first_and_second_person + self.third_person
 
-    def unknown_forms(self, known: Container[str]) -> Counter[str]:
-        return Counter({form: n for form, n in self.forms.items() if form not in known})
+    def unknown_forms(self, known: Container[str]) -> dict[str, int]:
+        return {form: n for form, n in self.forms.items() if form not in known}
 
 
 def profile(texts: Iterable[TokenTable]) -> Profile:

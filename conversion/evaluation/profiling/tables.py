@@ -1,6 +1,7 @@
 """Profiles as the paper's Tables 1 and 5 to 8."""
 
 from collections.abc import Container, Mapping
+from heapq import nsmallest
 from typing import NamedTuple
 
 from conversion.evaluation.profiling.profiles import Counted, Profile
@@ -62,7 +63,7 @@ UNKNOWN_FORMS = PAPER_TABLES[1]
 def figures(profile: Profile, known: Container[str] | None) -> Figures:
     """Without `known`, the reference's forms, the figures on unknown forms are None."""
     tokens, sentences, pronouns = profile.tokens, profile.sentences, profile.pronouns
-    unknown = None if known is None else profile.unknown_forms(known).total()
+    unknown = None if known is None else sum(profile.unknown_forms(known).values())
     return {
         "sentences": sentences,
         "tokens": tokens,
@@ -83,7 +84,9 @@ def figures(profile: Profile, known: Container[str] | None) -> Figures:
 
 
 def commonest_unknown(profile: Profile, known: Container[str], most: int) -> list[tuple[str, int]]:
-    return sorted(profile.unknown_forms(known).items(), key=lambda pair: (-pair[1], pair[0]))[:most]
+    return nsmallest(
+        most, profile.unknown_forms(known).items(), key=lambda pair: (-pair[1], pair[0])
+    )
 
 
 def unknown_table(name: str, forms: list[tuple[str, int]]) -> Table:

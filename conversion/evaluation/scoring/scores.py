@@ -6,7 +6,7 @@ from itertools import chain, compress, starmap
 from operator import eq, itemgetter
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from conversion.evaluation.scoring.styles import Pair
 from conversion.evaluation.words import UNTAGGED
@@ -42,28 +42,30 @@ class Confusion(NamedTuple):
     tokens: int
 
 
+class LengthGroup(NamedTuple):
+    sentences: int
+    tally: Tally
+
+
 class Scores(Struct):
-    sentences: list[Tally]
+    overall: Tally
     words: Tally  # without punctuation
+    by_length: dict[str, LengthGroup]
     labels: list[LabelScore]  # commonest first, like the confusions
     tag_confusions: list[Confusion]
     label_confusions: list[Confusion]
     measures: list[Measure]  # a tagger's output has no heads, and a parser's may have no tags
+    encoded_sentences: bytes  # they are many, and few readers of stored scores need them
 
     @property
-    def overall(self) -> Tally:
-        return total(self.sentences)
+    def sentence_count(self) -> int:
+        return sum(group.sentences for group in self.by_length.values())
+
+    def sentences(self) -> Sequence[Tally]:
+        return msgpack.decode(self.encoded_sentences, type=list[Tally])
 
     def percent(self, tally: Tally, measure: Measure) -> float | None:
         return percent(getattr(tally, measure), tally.tokens) if measure in self.measures else None
-
-    def by_length(self) -> dict[str, list[Tally]]:
-        groups: list[list[Tally]] = [[] for _ in range(_LENGTH_STEPS)]
-        for tally in self.sentences:
-            groups[min((tally.tokens - 1) // _LENGTH_STEP, _LENGTH_STEPS - 1)].append(tally)
-        starts = range(1, _LENGTH_STEP * _LENGTH_STEPS, _LENGTH_STEP)
-        names = [*(f"{n}–{n + _LENGTH_STEP - 1}" for n in starts[:-1]), f"{starts[-1]}+"]
-        return {name: group for name, group in zip(names, groups, strict=True) if group}
 
 
 def percent(part: float, whole: int) -> float | None:
@@ -130,13 +132,25 @@ def score(pairs: Iterable[Pair], is_punctuation: IsPunctuation = is_stts_punctua
     given: dict[Measure, bool] = {"pos": tagged, "uas": parsed, "las": labelled}
     rows = sorted(by_label.values(), key=lambda row: (-row.gold, row.label))
     return Scores(
-        sentences,
+        total(sentences),
         total(words),
+        _by_length(sentences),
         rows if labelled else [],
         _commonest(wrong_tags) if tagged else [],
         _commonest(wrong_labels) if labelled else [],
         [measure for measure in MEASURES if given[measure]],
+        msgpack.encode(sentences),
     )
+
+
+def _by_length(sentences: Iterable[Tally]) -> dict[str, LengthGroup]:
+    groups: list[list[Tally]] = [[] for _ in range(_LENGTH_STEPS)]
+    for tally in sentences:
+        groups[min((tally.tokens - 1) // _LENGTH_STEP, _LENGTH_STEPS - 1)].append(tally)
+    starts = range(1, _LENGTH_STEP * _LENGTH_STEPS, _LENGTH_STEP)
+    names = [*(f"{n}–{n + _LENGTH_STEP - 1}" for n in starts[:-1]), f"{starts[-1]}+"]
+    named = zip(names, groups, strict=True)
+    return {name: LengthGroup(len(group), total(group)) for name, group in named if group}
 
 
 def _commonest(confusions: Counter[tuple[str, str]]) -> list[Confusion]:

@@ -1,7 +1,7 @@
 """The paired bootstrap over sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -23,10 +23,15 @@ class Difference(Struct):
     p: float  # two-sided
 
 
-def compare(first: Scores, second: Scores) -> list[Difference]:
-    """Both must be scores of the same sentences, in the same order."""
+def compare(
+    first: Scores, second: Scores, pairs: Iterable[tuple[int, int]] | None = None
+) -> list[Difference]:
+    """`pairs` are the indexes of the sentences that both have, unless they have the same."""
+    ours, theirs = first.sentences(), second.sentences()
+    if pairs is not None:
+        ours, theirs = zip(*((ours[one], theirs[other]) for one, other in pairs), strict=True)
     shared = [measure for measure in first.measures if measure in second.measures]
-    return [bootstrap(first.sentences, second.sentences, measure) for measure in shared]
+    return [bootstrap(ours, theirs, measure) for measure in shared]
 
 
 def bootstrap(first: Sequence[Tally], second: Sequence[Tally], measure: Measure) -> Difference:

@@ -9,7 +9,6 @@ from conversion.evaluation.scoring.scores import (
     Scores,
     Tally,
     percent,
-    total,
 )
 from conversion.evaluation.scoring.significance import SAMPLES, Difference
 from conversion.tables import Cell, Table
@@ -25,7 +24,7 @@ def score_tables(scores: Scores) -> dict[str, Table]:
 
     header = ["Tokens", *MEASURES.values()]
     overall = {"With punctuation": scores.overall, "Without punctuation": scores.words}
-    lengths = scores.by_length().items()
+    lengths = scores.by_length.items()
     tables = {
         "scores": Table(
             "Scores", ["Counted", *header], [[n, *figures(t)] for n, t in overall.items()]
@@ -33,7 +32,7 @@ def score_tables(scores: Scores) -> dict[str, Table]:
         "lengths": Table(
             "By sentence length",
             ["Length", "Sentences", *header],
-            [[name, len(group), *figures(total(group))] for name, group in lengths],
+            [[name, group.sentences, *figures(group.tally)] for name, group in lengths],
         ),
         "labels": Table(
             "By label",

@@ -14,7 +14,7 @@ from conversion.evaluation.scoring.parses import (
     read_output,
     target_of,
 )
-from conversion.evaluation.scoring.scores import MEASURES, Scores, Tally, annotated, score, total
+from conversion.evaluation.scoring.scores import MEASURES, Scores, Tally, annotated, score
 from conversion.evaluation.scoring.significance import compare
 from conversion.evaluation.scoring.tables import (
     MOST_CONFUSIONS,
@@ -89,13 +89,13 @@ def _described(scores: Scores) -> dict[str, Any]:
         return {"tokens": tally.tokens} | {name: scores.percent(tally, name) for name in MEASURES}
 
     return {
-        "sentences": len(scores.sentences),
+        "sentences": scores.sentence_count,
         **figures(scores.overall),
         "without_punctuation": figures(scores.words),
         "by_label": {row.label: label_figures(row) for row in scores.labels},
         "by_length": {
-            name: {"sentences": len(group), **figures(total(group))}
-            for name, group in scores.by_length().items()
+            name: {"sentences": group.sentences, **figures(group.tally)}
+            for name, group in scores.by_length.items()
         },
         "label_confusions": [c._asdict() for c in scores.label_confusions[:MOST_CONFUSIONS]],
         "tag_confusions": [c._asdict() for c in scores.tag_confusions[:MOST_CONFUSIONS]],

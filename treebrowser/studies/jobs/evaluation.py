@@ -14,7 +14,7 @@ from conversion.evaluation.scoring.alignment import match
 from conversion.evaluation.scoring.parses import IN_UD, output_columns, read_output, target_of
 from conversion.evaluation.scoring.styles import in_one_style
 from conversion.formats.conll.table import TokenTable
-from conversion.progress import Progress
+from conversion.progress import Notes, Progress
 from conversion.ud import require_ud
 from treebrowser.corpora.access import corpora_of
 from treebrowser.corpora.jobs import corpus_of
@@ -32,16 +32,6 @@ _ANALYSES = {kind.name: kind for kind in (ProfileOf, PreviewOf, ScoresOf, Agreem
 _HELD_OUT_PARTS = 10
 
 
-class _Notes(Progress):
-    """Keeps them for the output's own page, where they stay true and in view."""
-
-    def __init__(self) -> None:
-        self.messages: list[str] = []
-
-    def note(self, message: str) -> None:
-        self.messages.append(message)
-
-
 @handler("analyse")
 def analyse(job: Job, progress: Progress) -> dict[str, Any]:
     for kind, corpus_id, subject in job.arguments["analyses"]:
@@ -53,7 +43,7 @@ def analyse(job: Job, progress: Progress) -> dict[str, Any]:
 def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
     corpus, name = corpus_of(job), job.arguments["name"]
     files = open_sources(uploaded_sources(job), name, job.arguments["encoding"] or None, progress)
-    notes = _Notes()
+    notes = Notes()  # for the output's own page, where they stay true and in view
     columns = output_columns(files, job.arguments.get("columns") or None, notes)
     if (target := target_of(files)) == "ud":
         require_ud(corpus.rules)
@@ -64,7 +54,7 @@ def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
     if not any(found.has("XPOS", "HEAD") for _, found in pairs):
         raise InputError("the columns that are scored have neither tags nor heads", name)
     parses = ((wanted.key, found) for wanted, found in in_one_style(iter(pairs), notes))
-    output = store_output(corpus, name, job.author, parses, notes.messages, target)
+    output = store_output(corpus, name, job.author, parses, notes.notes, target)
     shutil.rmtree(job.folder)
     return {"url": output.get_absolute_url()}
 

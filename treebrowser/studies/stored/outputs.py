@@ -1,6 +1,6 @@
 """Parsers' outputs for a stored corpus, scored against its gold trees as they are now."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,11 +24,13 @@ from treebrowser.corpora import blobs
 from treebrowser.corpora.derived import InDatabase
 from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.corpora.reading import stored_trees
-from treebrowser.corpora.revisions import Kind
+from treebrowser.corpora.revisions import Changes, Kind
 from treebrowser.exchange.choosing import Choice, LeftOut
 from treebrowser.exchange.dependency_exports import converted_sentences
 from treebrowser.studies.models import ParserOutput
 from treebrowser.studies.stored.parses import stored_parses
+
+MOST_DRAWN = 500
 
 
 class _Prediction(Struct, array_like=True):
@@ -42,7 +44,7 @@ class _Prediction(Struct, array_like=True):
 
 
 class _Document(Struct, array_like=True):
-    predictions: dict[int, msgspec.Raw]  # by key; left encoded, since a page needs only a few
+    predictions: dict[int, msgspec.Raw]  # by key; left encoded, which takes less memory
     notes: list[str] = []  # on how the upload was read
     target: Target = "tiger"
 
@@ -50,17 +52,12 @@ class _Document(Struct, array_like=True):
 class Scored(Struct):
     scores: Scores
     keys: list[int]  # of the sentences in `scores`
+    worst_first: list[int]  # the keys of the sentences with errors
+    worst: dict[int, msgspec.Raw]  # the predictions for the first of those, so as to draw them
     outdated: int  # sentences of the output that have other words by now, fail, or are set aside
     lacking: int  # sentences that could be scored, but that nothing in the output lines up with
     notes: list[str]
     target: Target = "tiger"
-
-    def worst_first(self) -> list[int]:
-        """The keys of the sentences with errors, those with the most first."""
-        measure = self.scores.measures[-1] if self.scores.measures else "las"
-        errors = [tally.tokens - getattr(tally, measure) for tally in self.scores.sentences]
-        ranked = sorted(range(len(errors)), key=errors.__getitem__, reverse=True)
-        return [self.keys[index] for index in ranked if errors[index]]
 
 
 class ScoresOf(InDatabase[Scored]):
@@ -77,14 +74,42 @@ class ScoresOf(InDatabase[Scored]):
                 yield table
 
         def pairs() -> Iterator[Pair]:
-            for pair in _pairs(gold(), document):
+            for pair in _pairs(gold(), predictions, document.target):
                 keys.append(pair[0].key)
                 yield pair
 
         scores = score(pairs(), self.corpus.rules.scheme.is_punctuation)
-        return Scored(
-            scores, keys, len(predictions) - len(keys), lacking, document.notes, document.target
-        )
+        ranked = _worst_first(scores, keys)
+        worst = {key: predictions[key] for key in ranked[:MOST_DRAWN]}
+        outdated, notes = len(predictions) - len(keys), document.notes
+        return Scored(scores, keys, ranked, worst, outdated, lacking, notes, document.target)
+
+
+class Comparison(Struct):
+    sentences: int  # that both outputs have
+    differences: list[Difference]
+
+
+class ComparisonOf(InDatabase[Comparison]):
+    """An output's latest comparison with another. It holds for as long as their scores do."""
+
+    name, value_type = "comparison", Comparison
+
+    def __init__(self, output: ParserOutput, scored: Sequence[Scored] = ()) -> None:
+        super().__init__(output.corpus, output.pk)
+        self.scored = scored
+
+    def is_outdated(self, value: Comparison, changes: Changes) -> bool:
+        return False
+
+    def inputs(self) -> object:
+        return [(side.keys, side.scores) for side in self.scored]
+
+    def compute(self, progress: Progress) -> Comparison:
+        first, second = self.scored
+        ours, theirs = ({key: at for at, key in enumerate(side.keys)} for side in self.scored)
+        pairs = [(ours[key], theirs[key]) for key in sorted(ours.keys() & theirs.keys())]
+        return Comparison(len(pairs), compare(first.scores, second.scores, pairs) if pairs else [])
 
 
 def gold_parses(
@@ -123,23 +148,18 @@ def store_output(
     return ParserOutput.objects.create(corpus=corpus, name=name, author=author, content=content)
 
 
-def pairs_of(output: ParserOutput, keys: Sequence[int]) -> list[Pair]:
+def worst_pairs(corpus: Corpus, scored: Scored, keys: Sequence[int]) -> list[Pair]:
     """These sentences' gold and predicted parses, but for those that are outdated."""
-    sentences = output.corpus.gold_sentences().in_bulk(keys)
-    document = _document(output)
-    found = (sentences[key] for key in keys if key in sentences)
-    return list(_pairs((_gold(each, output.corpus, document.target) for each in found), document))
+    sentences = corpus.gold_sentences().in_bulk(keys)
+    gold = (_gold(sentences[key], corpus, scored.target) for key in keys if key in sentences)
+    return list(_pairs(gold, scored.worst, scored.target))
 
 
-def compare_on_shared(first: Scored, second: Scored) -> tuple[int, list[Difference]]:
-    """How many sentences both have, and the differences on those."""
-    shared = set(first.keys) & set(second.keys)
-
-    def restricted(scored: Scored) -> Scores:
-        tallies = dict(zip(scored.keys, scored.scores.sentences, strict=True))
-        return replace(scored.scores, sentences=[tallies[key] for key in sorted(shared)])
-
-    return len(shared), compare(restricted(first), restricted(second)) if shared else []
+def _worst_first(scores: Scores, keys: list[int]) -> list[int]:
+    measure = scores.measures[-1] if scores.measures else "las"
+    errors = [tally.tokens - getattr(tally, measure) for tally in scores.sentences()]
+    ranked = sorted(range(len(errors)), key=errors.__getitem__, reverse=True)
+    return [keys[index] for index in ranked if errors[index]]
 
 
 def _gold(sentence: StoredSentence, corpus: Corpus, target: Target) -> TokenTable:
@@ -172,11 +192,12 @@ def _predicted(stored: msgspec.Raw) -> TokenTable:
     return table.with_columns(XPOS=found.tags, HEAD=head_cells(found.heads), DEPREL=found.labels)
 
 
-def _pairs(gold: Iterable[TokenTable], document: _Document) -> Iterator[Pair]:
-    predictions = document.predictions
+def _pairs(
+    gold: Iterable[TokenTable], predictions: Mapping[int, msgspec.Raw], target: Target
+) -> Iterator[Pair]:
     usable = (table for table in gold if table.key in predictions and not table.fails)
     pairs = ((table, _predicted(predictions[table.key])) for table in usable)
-    if document.target == "ud":
+    if target == "ud":
         pairs = ((wanted, with_units(found)) for wanted, found in pairs)
     same = (pair for pair in pairs if same_words(*pair, normalized=True))
     return in_one_style(((wanted, on_gold_words(wanted, found)) for wanted, found in same), SILENT)

@@ -21,12 +21,20 @@ class Hit(NamedTuple):
 
 
 def hits(
-    sentences: QuerySet[StoredSentence], sought: Callable[[TokenTable], list[int]], after: int
+    sentences: QuerySet[StoredSentence],
+    sought: Callable[[TokenTable], list[int]],
+    clue: str,
+    after: int,
 ) -> Iterator[Hit]:
-    """Those past the place `after`. It reads no further than its caller asks."""
+    """Those past the place `after`. It reads no further than its caller asks.
+
+    Every hit has the `clue` in a tag or a form, so other trees need not be decoded.
+    """
     rows = sentences.order_by("place").values_list("place", "pk", "tree_document")
     while part := list(rows.filter(place__gt=after)[:_ROWS_PER_QUERY]):
         for place, key, document in part:
+            if clue.encode() not in bytes(document):
+                continue
             text = tree_words(decode_tree(document))
             if found := sought(text):
                 yield Hit(key, place, text.id, [(f, i in found) for i, f in enumerate(text.forms)])

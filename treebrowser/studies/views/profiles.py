@@ -39,6 +39,7 @@ from treebrowser.studies.views.shared import (
 )
 from treebrowser.ui.charts import bar_chart
 from treebrowser.ui.paging import PAGE_SIZE, number_in
+from treebrowser.ui.waiting import heavy_work
 
 _UNKNOWN_FORMS_SHOWN, _UNKNOWN_FORMS_DOWNLOADED = 30, 1_000
 _TITLES: dict[Counted, str] = {
@@ -48,6 +49,7 @@ _TITLES: dict[Counted, str] = {
     "imperatives": "Imperatives",
     "questions": "Questions",
 }
+_CLUES = {"imperatives": "IMP", "questions": "?"}
 
 
 @corpus_view(Role.VIEWER)
@@ -67,8 +69,9 @@ def profile(request: Request, corpus: Corpus) -> HttpResponseBase:
         one: figures(found, None if one == reference else known)
         for one, found in zip(shown, profiles, strict=True)
     }
+    most = _UNKNOWN_FORMS_DOWNLOADED if "download" in request.GET else _UNKNOWN_FORMS_SHOWN
     unknown = {
-        one: commonest_unknown(found, known, _UNKNOWN_FORMS_DOWNLOADED)
+        one: commonest_unknown(found, known, most)
         for one, found in zip(shown, profiles, strict=True)
         if known is not None and one != reference
     }
@@ -82,7 +85,7 @@ def profile(request: Request, corpus: Corpus) -> HttpResponseBase:
         "stale": stale,
         "reference": reference,
         "sections": [_section(table, rows, reference) for table in PAPER_TABLES],
-        "unknown": [(one, forms[:_UNKNOWN_FORMS_SHOWN]) for one, forms in unknown.items()],
+        "unknown": list(unknown.items()),
     }
     return render(request, "studies/profile.html", context)
 
@@ -91,7 +94,7 @@ def profile(request: Request, corpus: Corpus) -> HttpResponseBase:
 @waits_for_results
 def sentences(request: Request, corpus: Corpus) -> HttpResponseBase:
     """Those with the ?form, or with what adds to the ?count."""
-    candidates, known = corpus.sentences(), {}
+    candidates, known, clue = corpus.sentences(), {}, ""
     sought: Callable[[TokenTable], list[int]]
     if (form := request.GET.get("form")) is not None and "\0" not in form:
         title, sought = f"Sentences with “{form}”", partial(_positions_of, form)
@@ -105,12 +108,15 @@ def sentences(request: Request, corpus: Corpus) -> HttpResponseBase:
             )
             (found,), _ = results(request, [ProfileOf(reference)])
             known = found.forms
+        clue = _CLUES.get(counted, "")
         title, sought = _TITLES[counted], partial(counted_tokens, counted=counted, known=known)
     else:
         raise Http404
-    if "open" in request.GET:
-        return open_list(request, title, (hit.key for hit in hits(candidates, sought, 0)))
-    rows = list(islice(hits(candidates, sought, number_in(request, "after") or 0), PAGE_SIZE + 1))
+    with heavy_work(request):  # it may have to read the whole corpus
+        if "open" in request.GET:
+            return open_list(request, title, [hit.key for hit in hits(candidates, sought, clue, 0)])
+        after = number_in(request, "after") or 0
+        rows = list(islice(hits(candidates, sought, clue, after), PAGE_SIZE + 1))
     page = Slice(rows[:PAGE_SIZE], rows[PAGE_SIZE - 1].place if len(rows) > PAGE_SIZE else None)
     return render(request, "studies/sentences.html", {"title": title, "page": page})
 

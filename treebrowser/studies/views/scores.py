@@ -16,7 +16,7 @@ from treebrowser.jobs.uploads import queue_with_uploads
 from treebrowser.studies.forms.evaluation import OutputForm
 from treebrowser.studies.models import ParserOutput
 from treebrowser.studies.picture import draw_pair
-from treebrowser.studies.stored.outputs import ScoresOf, compare_on_shared, pairs_of
+from treebrowser.studies.stored.outputs import MOST_DRAWN, ComparisonOf, ScoresOf, worst_pairs
 from treebrowser.studies.views.shared import (
     open_list,
     results,
@@ -26,8 +26,9 @@ from treebrowser.studies.views.shared import (
 )
 from treebrowser.ui.charts import bar_chart
 from treebrowser.ui.paging import number_in, page_of
+from treebrowser.ui.waiting import heavy_work
 
-_PICTURES_PER_PAGE = 10
+_PICTURES_PER_PAGE = 5  # the worst sentences are the longest, and take the most time to draw
 _SIGNIFICANT = 0.05
 
 
@@ -67,8 +68,8 @@ def score(request: Request, corpus: Corpus, output_id: int) -> HttpResponseBase:
         measure = scored.scores.measures[-1]
         title = f"{scores.MEASURES[measure]} by sentence length"
         bars = [
-            (name, scored.scores.percent(scores.total(group), measure) or 0.0)
-            for name, group in scored.scores.by_length().items()
+            (name, scored.scores.percent(group.tally, measure) or 0.0)
+            for name, group in scored.scores.by_length.items()
         ]
         context |= {"chart": bar_chart(title, bars, "%"), "chart_title": title}
     return render(request, "studies/score.html", context | {"figures": _headline(scored.scores)})
@@ -79,16 +80,16 @@ def score(request: Request, corpus: Corpus, output_id: int) -> HttpResponseBase:
 def worst(request: Request, corpus: Corpus, output_id: int) -> HttpResponse:
     output = get_object_or_404(_outputs(corpus), pk=output_id)
     (scored,), stale = results(request, [ScoresOf(corpus, output.pk)])
-    keys = scored.worst_first()
+    keys = scored.worst_first
     if "open" in request.GET:
         return open_list(request, f"Worst sentences of {output}", keys)
-    page = slice_of(request, keys, _PICTURES_PER_PAGE)
+    page = slice_of(request, keys[:MOST_DRAWN], _PICTURES_PER_PAGE)
     shown = [
         (pair[0], scores.score([pair]).overall, draw_pair(*pair))
-        for pair in pairs_of(output, page.rows)
+        for pair in worst_pairs(corpus, scored, page.rows)
     ]
     context = {"output": output, "page": page, "shown": shown, "stale": stale, "total": len(keys)}
-    return render(request, "studies/worst.html", context)
+    return render(request, "studies/worst.html", context | {"most_drawn": MOST_DRAWN})
 
 
 @corpus_view(Role.VIEWER)
@@ -102,7 +103,9 @@ def comparison(request: Request, corpus: Corpus) -> HttpResponseBase:
     if scored[0].target != scored[1].target:
         messages.error(request, "Only one of the two outputs is in UD, so they cannot be compared.")
         return redirect("studies:scores", corpus.pk)
-    shared, differences = compare_on_shared(*scored)
+    with heavy_work(request):
+        found = ComparisonOf(first, scored).current()
+    shared, differences = found.sentences, found.differences
     table = comparison_table(first.name, second.name, differences)
     if "download" in request.GET:
         return table_download(request, {"comparison": table})
@@ -125,6 +128,7 @@ def delete(request: Request, corpus: Corpus, output_id: int) -> HttpResponse:
     if output.author != request.user:
         require(request, Role.OWNER)
     ScoresOf(corpus, output.pk).forget()
+    ComparisonOf(output).forget()
     output.delete()
     messages.success(request, f"{output} is deleted.")
     return redirect("studies:scores", corpus.pk)
