@@ -95,7 +95,7 @@ class TestCounts:
     def test_a_large_corpus_is_counted_by_one_job(
         self, owner_client, corpus, run_jobs, monkeypatch
     ):
-        monkeypatch.setattr(usage, "CONVERSIONS_WORTH_WAITING_FOR", 2)
+        monkeypatch.setattr(usage.RuleUsage, "most_in_a_request", 2)
         for _ in range(2):
             assert "Counting how often" in owner_client.get(url(corpus)).text
         assert len(run_jobs()) == 1

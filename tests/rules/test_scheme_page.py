@@ -20,7 +20,7 @@ from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.models import Attempt
 from treebrowser.exchange.importing import add_files
 from treebrowser.operations.verifying.corpus import faults_of
-from treebrowser.rules import value_usage
+from treebrowser.rules.usage import ValueUsage
 
 SENTENCES = [
     tree("[NP das/ARTT/NK Haus/NN/NK ]", "s1"),
@@ -89,7 +89,7 @@ def test_the_counts_follow_edits_and_lead_to_the_uses(opened, corpus, owner_clie
 
 
 def test_a_large_corpus_is_counted_by_one_job(opened, run_jobs, monkeypatch):
-    monkeypatch.setattr(value_usage, "TREES_WORTH_WAITING_FOR", 1)
+    monkeypatch.setattr(ValueUsage, "most_in_a_request", 1)
     assert opened().outside() == opened().outside() == {}
     assert len(run_jobs()) == 1
     assert opened().outside() == {"ARTT": 1, "PUNKT": 1}

@@ -15,8 +15,7 @@ from treebrowser.corpora.models import Corpus, RuleVersion
 from treebrowser.jobs.models import Job
 from treebrowser.jobs.queue import enqueue, handler
 from treebrowser.rules.planners import plan_rules
-from treebrowser.rules.usage import UsageOf
-from treebrowser.rules.value_usage import ValueUsageOf
+from treebrowser.rules.usage import RuleUsage, ValueUsage
 
 COUNT, COUNT_VALUES, PLAN = "count-rules", "count-values", "plan-rules"
 _TITLES = {
@@ -27,13 +26,13 @@ _TITLES = {
 
 @handler(COUNT)
 def count_rules(job: Job, progress: Progress) -> dict[str, Any]:
-    UsageOf(corpus_of(job)).current(progress)
+    RuleUsage(corpus_of(job)).current(progress)
     return {"url": reverse("rules:rules", args=[job.corpus_id])}
 
 
 @handler(COUNT_VALUES)
 def count_values(job: Job, progress: Progress) -> dict[str, Any]:
-    ValueUsageOf(corpus_of(job)).current(progress)
+    ValueUsage(corpus_of(job)).current(progress)
     return {"url": reverse("rules:scheme", args=[job.corpus_id])}
 
 

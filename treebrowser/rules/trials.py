@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from conversion.converter import convert
 from conversion.schemes.rules import Rule, RuleSet
+from conversion.schemes.scheme import KINDS
+from conversion.schemes.uses import values_in
 from conversion.ud.target import convert_for_target
 from treebrowser.corpora.documents import Document, decode_tree, encode
 
@@ -33,6 +35,15 @@ def count_choices(rules: RuleSet, trees: Iterable[Document]) -> Counter[str]:
         if inner_rule is not None:
             counts[str(inner_rule)] += count
     return counts
+
+
+def count_values(trees: Iterable[Document]) -> Counter[str]:
+    """By kind and value, as in "tags NN"."""
+    counts = {kind: Counter[str]() for kind in KINDS}
+    for tree in map(decode_tree, trees):
+        for kind, values in values_in(tree).items():
+            counts[kind].update(values)
+    return Counter({f"{kind} {v}": n for kind in KINDS for v, n in counts[kind].items()})
 
 
 def effects_of(rules: RuleSet, attempts: list[Attempted]) -> list[tuple[int, int, str]]:

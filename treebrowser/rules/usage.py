@@ -1,25 +1,31 @@
-"""How often each rule fires. It is counted once, and then follows the edits."""
+"""How often each rule fires and each value is used. That is counted once, and follows the edits."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import ClassVar
 
 from conversion.parallel import map_batches
 from conversion.progress import Progress
 from conversion.schemes.rules import Rule, RuleSet
 from treebrowser.corpora.derived import InDatabase
-from treebrowser.corpora.models import Corpus
+from treebrowser.corpora.documents import Document
 from treebrowser.corpora.reading import stored_trees
 from treebrowser.corpora.revisions import Changes, Kind
-from treebrowser.rules.trials import count_choices
+from treebrowser.rules.trials import count_choices, count_values
 
-Usage = dict[str, int]  # by the rule's index, and for "hand" and "ellipsis"
-
-CONVERSIONS_WORTH_WAITING_FOR = 1_400
+Usage = dict[str, int]
 
 
-class UsageOf(InDatabase[Usage]):
-    name, value_type, depends_on = "rule usage", Usage, (Kind.TREES, Kind.SOURCE, Kind.RULES)
+class _Usage(InDatabase[Usage]):
+    value_type = Usage
+    most_in_a_request: ClassVar[int]  # trees
+
+    def counter(self) -> Callable[[Iterable[Document]], Counter[str]]:
+        raise NotImplementedError
+
+    def if_quick(self) -> Usage | None:
+        return self.quickly(self._is_small())
 
     def compute(self, progress: Progress) -> Usage:
         progress.start("Counting", self.corpus.sentence_count())
@@ -29,22 +35,35 @@ class UsageOf(InDatabase[Usage]):
                 progress.advance(len(rows))
                 yield [row.document for row in rows]
 
-        count = partial(count_choices, self.corpus.rules)
-        return dict(sum(map_batches(count, trees()), Counter[str]()))
+        count = self.counter()
+        counts = map(count, trees()) if self._is_small() else map_batches(count, trees())
+        return dict(sum(counts, Counter[str]()))
 
     def follow(self, value: Usage, changes: Changes) -> Usage | None:
-        too_many = 2 * changes.actions().count() > CONVERSIONS_WORTH_WAITING_FOR
-        if too_many or changes.include(Kind.SOURCE, Kind.RULES):
+        actions, count = changes.actions(), self.counter()
+        beyond_edits = (kind for kind in self.depends_on if kind != Kind.TREES)
+        if changes.include(*beyond_edits) or 2 * actions.count() > self.most_in_a_request:
             return None
-        counts, rules = Counter(value), self.corpus.rules
-        for before, after in changes.actions().values_list("before", "after"):
-            counts.update(count_choices(rules, [after]))
-            counts.subtract(count_choices(rules, [before]))
-        return dict(+counts)
+        before, after = (count(actions.values_list(s, flat=True)) for s in ("before", "after"))
+        return dict(Counter(value) + after - before)
+
+    def _is_small(self) -> bool:
+        return self.corpus.sentence_count() <= self.most_in_a_request
 
 
-def quick_usage(corpus: Corpus) -> Usage | None:
-    return UsageOf(corpus).quickly(corpus.sentence_count() <= CONVERSIONS_WORTH_WAITING_FOR)
+class RuleUsage(_Usage):
+    name, depends_on = "rule usage", (Kind.TREES, Kind.SOURCE, Kind.RULES)
+    most_in_a_request = 1_400
+
+    def counter(self) -> Callable[[Iterable[Document]], Counter[str]]:
+        return partial(count_choices, self.corpus.rules)
+
+
+class ValueUsage(_Usage):
+    name, most_in_a_request = "value usage", 10_000
+
+    def counter(self) -> Callable[[Iterable[Document]], Counter[str]]:
+        return count_values
 
 
 def by_rule(rules: RuleSet, usage: Usage) -> list[tuple[Rule, int]]:

@@ -18,13 +18,13 @@ from treebrowser.rules.describing import changes_between, settings_of, style_of
 from treebrowser.rules.forms import RuleSetForm, UploadForm
 from treebrowser.rules.jobs import COUNT, counting_job, start_preview
 from treebrowser.rules.planners import Rules, keeping_additions
-from treebrowser.rules.usage import by_rule, quick_usage
+from treebrowser.rules.usage import RuleUsage, by_rule
 from treebrowser.ui.downloads import download
 
 
 @corpus_view(Role.VIEWER)
 def rules(request: Request, corpus: Corpus) -> HttpResponse:
-    usage = quick_usage(corpus)
+    usage = RuleUsage(corpus).if_quick()
     context = {
         "version": corpus.rule_version,
         "rows": by_rule(corpus.rules, usage)
@@ -48,7 +48,7 @@ def edit(request: Request, corpus: Corpus, change_set_id: int | None = None) -> 
         if change_set_id
         else corpus.rules
     )
-    usage = quick_usage(corpus) if request.method == "GET" and not change_set_id else None
+    usage = RuleUsage(corpus).if_quick() if request.method == "GET" and not change_set_id else None
     fires = dict(reversed(by_rule(corpus.rules, usage))) if usage else {}
     form = RuleSetForm(start, request.POST if request.method == "POST" else None, fires)
     if form.is_valid():

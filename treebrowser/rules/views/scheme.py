@@ -1,6 +1,5 @@
 """A corpus's tags, categories and labels: how often each is used, and an owner's edits."""
 
-import json
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from msgspec.structs import replace
 
+from conversion.query.query import quoted
 from conversion.schemes.scheme import KINDS, SINGULAR, Kind, Scheme
 from conversion.schemes.uses import is_outside
 from treebrowser.corpora.access import Request, corpus_view
@@ -21,7 +21,7 @@ from treebrowser.corpora.schemes import amend_scheme
 from treebrowser.rules.describing import GUIDELINES
 from treebrowser.rules.jobs import COUNT_VALUES, counting_job, start_preview
 from treebrowser.rules.scheme_form import SchemeForm, key_of
-from treebrowser.rules.value_usage import ValueUsage, quick_value_usage
+from treebrowser.rules.usage import Usage, ValueUsage
 
 _MOST_OUTSIDE = 200
 
@@ -54,7 +54,7 @@ def scheme(request: Request, corpus: Corpus, kind: Kind = "tags") -> HttpRespons
 
 
 def _page(request: Request, corpus: Corpus, form: SchemeForm, errors: list[str]) -> HttpResponse:
-    usage, kind = quick_value_usage(corpus), form.kind
+    usage, kind = ValueUsage(corpus).if_quick(), form.kind
     outside = {each: _outside(corpus, each, usage or {}) for each in KINDS}
     uses = _uses(form.scheme, kind, usage or {})
     context = {
@@ -76,14 +76,16 @@ def _page(request: Request, corpus: Corpus, form: SchemeForm, errors: list[str])
     return render(request, "rules/scheme.html", context)
 
 
-def _uses(scheme: Scheme, kind: Kind, usage: ValueUsage) -> Counter[str]:
+def _uses(scheme: Scheme, kind: Kind, usage: Usage) -> Counter[str]:
     uses = Counter[str]()
-    for value, count in usage.get(kind, {}).items():
-        uses[scheme.listed_as(kind, value)] += count
+    for name, count in usage.items():
+        its_kind, _, value = name.partition(" ")
+        if its_kind == kind:
+            uses[scheme.listed_as(kind, value)] += count
     return uses
 
 
-def _outside(corpus: Corpus, kind: Kind, usage: ValueUsage) -> list[str]:
+def _outside(corpus: Corpus, kind: Kind, usage: Usage) -> list[str]:
     """Where the scheme lists nothing, all that is in use."""
     rules = corpus.rules
     is_open = not rules.scheme.entries(kind)
@@ -97,5 +99,5 @@ def _search(corpus: Corpus, kind: Kind, value: str) -> str:
     elif kind == "categories" and corpus.rules.scheme.listed_as(kind, f"{value}=") == value:
         query = f"[cat=/{re.escape(value).replace('/', '[/]')}(=.*)?/]"
     else:
-        query = f"[{'pos' if kind == 'tags' else 'cat'}={json.dumps(value, ensure_ascii=False)}]"
+        query = f"[{'pos' if kind == 'tags' else 'cat'}={quoted(value)}]"
     return f"{reverse('search:search', args=[corpus.pk])}?{urlencode({'q': query})}"
