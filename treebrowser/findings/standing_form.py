@@ -7,25 +7,22 @@ from django import forms
 
 from conversion.diagnosis.checks.standing import MAX_CHECKS, check_code
 from conversion.errors import InputError
-from conversion.limits import MAX_VALUE_CHARACTERS
 from conversion.query import QueryError, parse
 from conversion.query.replacements import OPERATIONS
 from treebrowser.findings.models import StandingCheck
 from treebrowser.findings.standing import declared
+from treebrowser.search.forms import CHANGES, ReplacementForm
 
-_REPAIRS = [("", "None"), *((name, operation.label) for name, operation in OPERATIONS.items())]
 
-
-class StandingCheckForm(forms.ModelForm):  # type: ignore[type-arg]
+class StandingCheckForm(ReplacementForm, forms.ModelForm):  # type: ignore[type-arg]
     code = forms.CharField(help_text="A short name for its findings, such as np-without-article.")
     message = forms.CharField(
         max_length=300,
         help_text="What is wrong. A node's name, such as #np, becomes that node's words.",
     )
     node = forms.ChoiceField(label="Node at fault")
-    op = forms.ChoiceField(label="Repair", choices=_REPAIRS, required=False)
-    value = forms.CharField(label="To", required=False, max_length=MAX_VALUE_CHARACTERS)
-    other = forms.ChoiceField(label="Namely", required=False)
+    op = forms.ChoiceField(label="Repair", choices=[("", "None"), *CHANGES], required=False)
+    field_order = ["code", "message", "query"]
 
     class Meta:
         model = StandingCheck
@@ -34,11 +31,8 @@ class StandingCheckForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, data: Any, check: StandingCheck) -> None:
         super().__init__(data, instance=check)
-        nodes = []
         with suppress(QueryError):
-            nodes = parse(_as_typed((data or self.initial).get("query", ""))).nodes
-        for name in ("node", "other"):
-            self.fields[name].choices = [(n.name, str(n)) for n in nodes]  # type: ignore[attr-defined]
+            self.offer(parse(_as_typed((data or self.initial).get("query", ""))).nodes)
         self.fields["node"].error_messages["invalid_choice"] = "Choose a node of the new query."
         self.initial["node"] = check.node
         for step in declared(check).replacements:
@@ -75,12 +69,9 @@ class StandingCheckForm(forms.ModelForm):  # type: ignore[type-arg]
             self.errors.pop("node", None)
         if "query" in self.errors or needs != "other":
             self.errors.pop("other", None)
+        super().clean()
         if self.errors:
             return
-        if needs == "value" and not values["value"]:
-            self.add_error("value", "Give the new value.")
-        if needs == "other" and values["other"] in ("", values["node"]):
-            self.add_error("other", "This needs a second node of the query.")
         self.instance.node = values["node"]
         self.instance.repair = op and f"{op} {values['node']} {values.get(needs, '')}".strip()
 

@@ -123,7 +123,9 @@ def worklist(request: Request, corpus: Corpus, query: Query) -> HttpResponse:
 @with_query
 def edit(request: Request, corpus: Corpus, query: Query) -> HttpResponse:
     """A form that is filled in leads to the preview; with `again`, back from it."""
-    form = ReplacementForm(query, request.GET if "op" in request.GET else None)
+    data = request.GET if "op" in request.GET else None
+    form = ReplacementForm(data, initial={"node": query.nodes[-1].name})
+    form.offer(query.nodes)
     results = find(corpus, query)
     if not form.is_valid() or "again" in request.GET:
         return render(
