@@ -1,6 +1,5 @@
 """Dismissing one finding, or repairing it from the list."""
 
-from http import HTTPStatus
 from uuid import uuid4
 
 import msgspec
@@ -15,6 +14,7 @@ from treebrowser.corpora.models import Corpus, Role
 from treebrowser.editor.requests import ChangeRequest, NeedsConfirmationError, StaleError, carry_out
 from treebrowser.findings import dismissing
 from treebrowser.ui.paging import as_number
+from treebrowser.ui.refusals import refusal
 
 
 @require_POST
@@ -25,7 +25,7 @@ def dismiss(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse:
     names = "node", "subject", "doubt"
     which = {name: request.POST.get(name, "").replace("\0", "") for name in names}
     if (finding := sentence.findings.filter(**which).last()) is None:
-        return _refusal("A newer audit no longer has this finding.")
+        return refusal("A newer audit no longer has this finding.")
     if "undo" in request.POST:
         dismissing.bring_back(corpus, finding)
     else:
@@ -45,16 +45,12 @@ def repair(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse:
             change.edits = msgspec.json.decode(request.POST.get("edits", ""), type=list[Edit])
         carry_out(corpus, sentence, change, request.user)
     except StaleError:
-        return _refusal(f"{sentence} has changed meanwhile. Reload the list to see it as it is.")
+        return refusal(f"{sentence} has changed meanwhile. Reload the list to see it as it is.")
     except NeedsConfirmationError as warning:
-        return _refusal(f"{warning} Open {sentence} to repair it there.")
-    except (EditRefusedError, msgspec.DecodeError) as refusal:
-        return _refusal(f"Nothing has changed. {refusal}")
+        return refusal(f"{warning} Open {sentence} to repair it there.")
+    except (EditRefusedError, msgspec.DecodeError) as error:
+        return refusal(f"Nothing has changed. {error}")
     return _to_the_list(request)
-
-
-def _refusal(reason: str) -> HttpResponse:
-    return HttpResponse(reason, "text/plain; charset=utf-8", HTTPStatus.BAD_REQUEST)
 
 
 def _to_the_list(request: Request) -> HttpResponse:

@@ -12,6 +12,7 @@ from treebrowser.review import assigning
 from treebrowser.review.decisions import DECISIONS, DecisionRefusedError, Kind, decide
 from treebrowser.review.forms import AssignListForm, AssignOneForm, DecisionForm, first_error
 from treebrowser.ui.paging import page_of
+from treebrowser.ui.refusals import refusal
 from treebrowser.ui.templatetags.ui import counted
 
 
@@ -21,7 +22,7 @@ def decision(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse
     sentence = sentence_in(corpus, sentence_id)
     form = DecisionForm(request.POST)
     if not form.is_valid():
-        return refusal(first_error(form), 400)
+        return refusal(first_error(form))
     try:
         decide_as_posted(request, sentence, form)
     except DecisionRefusedError as error:
@@ -40,7 +41,7 @@ def assign(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse:
     sentence = sentence_in(corpus, sentence_id)
     form = AssignOneForm(corpus, request.POST)
     if not form.is_valid():
-        return refusal(first_error(form), 400)
+        return refusal(first_error(form))
     try:
         assigning.assign_one(sentence, author=request.user, **form.cleaned_data)
     except DecisionRefusedError as error:
@@ -81,7 +82,3 @@ def notes(request: Request, corpus: Corpus) -> HttpResponse:
     if request.GET.get("show") != "all":
         rows = rows.filter(kind__in=[Kind.NOTE, Kind.SEND_BACK, Kind.SET_ASIDE])
     return render(request, "review/notes.html", {"page": page_of(request, rows, newest_first=True)})
-
-
-def refusal(reason: str, status: int) -> HttpResponse:
-    return HttpResponse(reason, "text/plain; charset=utf-8", status)

@@ -12,8 +12,9 @@ from treebrowser.review.decisions import DecisionRefusedError, Kind, decide
 from treebrowser.review.forms import DecisionForm, first_error
 from treebrowser.review.queue import STATUSES, Queue, counting_edits
 from treebrowser.review.statistics import authors
-from treebrowser.review.views.decisions import decide_as_posted, refusal
+from treebrowser.review.views.decisions import decide_as_posted
 from treebrowser.ui.paging import PAGE_SIZE, as_number, number_in, page_of
+from treebrowser.ui.refusals import refusal
 from treebrowser.ui.templatetags.ui import counted
 
 _MOVING_ON = {Kind.APPROVE: "Approved", Kind.SEND_BACK: "Sent back"}
@@ -73,7 +74,7 @@ def _queue_of(request: Request, corpus: Corpus) -> Queue:
 def _decide(request: Request, sentence: StoredSentence, chosen: Queue) -> HttpResponse:
     form = DecisionForm(request.POST)
     if not form.is_valid():
-        return refusal(first_error(form), 400)
+        return refusal(first_error(form))
     try:
         decide_as_posted(request, sentence, form)
     except DecisionRefusedError as error:
