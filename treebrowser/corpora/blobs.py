@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zlib
+from collections.abc import Iterator
 from typing import IO
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -43,8 +44,8 @@ def store(
 
 def copy(blob: Blob, out: IO[bytes], progress: Progress = SILENT) -> None:
     digest = hashlib.sha256()
-    for compressed in blob.parts.values_list("data", flat=True).iterator(chunk_size=4):
-        digest.update(part := zlib.decompress(compressed))
+    for part in parts_of(blob):
+        digest.update(part)
         out.write(part)
         progress.advance(len(part))
     if digest.hexdigest() != blob.checksum:
@@ -54,6 +55,11 @@ def copy(blob: Blob, out: IO[bytes], progress: Progress = SILENT) -> None:
 def read(blob: Blob) -> bytes:
     copy(blob, content := io.BytesIO())
     return content.getvalue()
+
+
+def parts_of(blob: Blob) -> Iterator[bytes]:
+    """Each is checked by zlib, but not the whole by its SHA-256, which takes as long again."""
+    return map(zlib.decompress, blob.parts.values_list("data", flat=True).iterator(chunk_size=4))
 
 
 def unused() -> QuerySet[Blob]:

@@ -27,7 +27,7 @@ def ungrouped(corpus: Corpus) -> QuerySet[StoredSentence]:
 
 
 def group_if_few(corpus: Corpus, most_sentences: int = 6) -> bool:
-    """Groups what has changed, unless that is more. A sentence takes about 40 ms."""
+    """Groups what has changed, unless that is too much. A sentence takes about 40 ms."""
     sentences = list(ungrouped(corpus)[: most_sentences + 1])
     if are_few := len(sentences) <= most_sentences:
         _group(corpus, sentences)
@@ -46,7 +46,8 @@ def keep_best_repairs(
     corpus: Corpus, sentence: StoredSentence, failures: list[tuple[Failure, list[Repair]]]
 ) -> None:
     """The sentence page has found them, which spares the page of groups the wait."""
-    if corpus.audits.exists() and not sentence.best_repairs.filter(version=sentence.version):
+    kept = corpus.rule_version.best_repairs.filter(sentence=sentence, version=sentence.version)
+    if corpus.audits.exists() and not kept.exists():
         rows = best_repairs(corpus, sentence.pk, sentence.version, failures)
         BestRepair.objects.bulk_create(rows, ignore_conflicts=True)
 

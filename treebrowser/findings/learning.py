@@ -1,5 +1,6 @@
 """The model that a corpus's suggestions come from, and keeping it up to date unasked."""
 
+import io
 from collections import Counter
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -104,4 +105,6 @@ def model_of(corpus: Corpus) -> Model:
 @lru_cache(maxsize=_MODELS_IN_MEMORY)
 def _stored_model(blob: Blob, checksum: str) -> Model:
     """After a restore, another blob may have the same key."""
-    return Model.from_bytes(blobs.read(blob))
+    content = io.BytesIO()
+    content.writelines(blobs.parts_of(blob))
+    return Model.from_bytes(content.getbuffer())

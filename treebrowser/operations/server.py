@@ -15,6 +15,7 @@ from django.urls import reverse
 
 from conversion.diagnosis.checks import checks_for
 from conversion.errors import InputError
+from conversion.learning.installation import local_encoder
 from conversion.limits import MAX_UPLOAD_BYTES
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
 from treebrowser.environment import host_in_url
@@ -75,6 +76,7 @@ def _warm_up() -> None:
         get_template(path.relative_to(folder).as_posix())
     for name in BUILT_IN:
         checks_for(load_rules(name))
+    local_encoder()  # imports its library
 
 
 def local_url(listener: socket.socket, host: str) -> str:

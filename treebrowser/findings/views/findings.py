@@ -23,8 +23,9 @@ from treebrowser.findings.learning import (
 from treebrowser.findings.listing import rows_of
 from treebrowser.findings.models import StoredFinding
 from treebrowser.findings.open_findings import Findings, Rank, ranked, sizes_by_code
-from treebrowser.ui.paging import PAGE_SIZE, as_number, number_in
+from treebrowser.ui.paging import as_number, number_in
 
+PAGE_SIZE = 25  # a finding takes as much room as four rows of other lists
 _MOST_IN_A_WORKLIST = 2_000
 
 
