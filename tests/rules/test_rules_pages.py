@@ -111,8 +111,8 @@ class TestCounts:
         progress = Progress()
         with ThreadPoolExecutor() as others:
             setattr(progress, moment, lambda *_: others.submit(as_someone_else).result())
-            assert "1" not in usage.UsageOf(corpus).current(progress)
-        assert usage.UsageOf(Corpus.objects.get()).current()["1"] == 1
+            assert "1" not in usage.RuleUsage(corpus).current(progress)
+        assert usage.RuleUsage(Corpus.objects.get()).current()["1"] == 1
 
     def test_they_follow_an_update_that_adds_one_sentence_and_removes_one(
         self, owner_client, corpus, tmp_path

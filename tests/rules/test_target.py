@@ -5,12 +5,11 @@ import io
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from conversion.edits import SetLabel, SetLemma, SetUdRelation
+from conversion.edits import SetLabel, SetUdRelation
 from conversion.schemes.rulefiles import parse_rules, write_rules
 from tests.change_sets import effects
 from tests.conversion.diagnosis.test_ud_repairs import TWO_SUBJECTS as TWO_SUBJECTS_OF_TOYS
-from tests.findings.planting import audit_with, finding
-from tests.findings.visiting import offered, url
+from tests.findings.visiting import listed, offered, page, url
 from tests.rules.test_rules_pages import form_data
 from tests.toy_treebank import toy_treebank
 from tests.treefiles import saved
@@ -33,8 +32,8 @@ def failing(corpus):
 
 @pytest.fixture
 def previewed(owner_client, run_jobs):
-    def post(corpus, page, data):
-        owner_client.post(f"/corpora/{corpus.pk}/rules/{page}/", data)
+    def post(corpus, view, data):
+        owner_client.post(f"/corpora/{corpus.pk}/rules/{view}/", data)
         run_jobs()
         return corpus.change_sets.latest("pk")
 
@@ -58,8 +57,8 @@ def test_the_worklist_has_uds_failures_and_tigers_formats_have_their_sentences(
     for to, left_out in ("conll09", ["s3"]), ("ud", ["s1", "s3"]):
         exported = export(corpus, ExportOptions(to), io.BytesIO())
         assert [sentence.name for sentence in exported.left_out] == left_out
-        page = owner_client.get(f"/corpora/{corpus.pk}/export/", {"to": to})
-        assert [str(sentence) for sentence, _ in page.context["rows"]] == left_out
+        shown = owner_client.get(f"/corpora/{corpus.pk}/export/", {"to": to})
+        assert [str(sentence) for sentence, _ in shown.context["rows"]] == left_out
 
 
 @pytest.mark.parametrize("edit", [SetLabel("s1_3", "OA"), SetUdRelation("s1_3", "obj")])
@@ -115,9 +114,11 @@ def test_suggestions_and_groups_have_uds_failures(make_corpus, previewed, owner_
     assert "Label the NP OA" in groups
 
 
-def test_a_sentence_that_fails_only_for_ud_shows_its_findings_too(corpus, owner_client):
-    audit_with(corpus, *(finding(n, SetLemma(f"{n}_1", "neu")) for n in ("s1", "s3")))
-    repair = [{"op": "set-lemma", "node": "s1_1", "value": "neu"}]
-    assert offered(owner_client, corpus, "s1")[-1] == repair
-    assert "Repairs" in owner_client.get(url("suggestions", corpus, "s1")).text
-    assert "Suspected error" not in owner_client.get(url("suggestions", corpus, "s3")).text
+def test_a_sentence_that_fails_only_for_ud_has_findings_too(corpus, owner_client, run_jobs):
+    owner_client.get(url("findings", corpus))
+    run_jobs()
+    assert set(listed(owner_client, corpus)) == {"s1"}
+    panel = page(owner_client, url("suggestions", corpus, "s1"))
+    assert panel.xpath("//h2/text()")[:2] == ["Repairs", "Suspected error"]
+    keys = panel.xpath("//button/kbd/text()")
+    assert len(keys) == len(set(keys)) > 1
