@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
+from urllib.parse import urlencode
 from uuid import uuid4
 
 import msgspec
@@ -13,19 +14,26 @@ from playwright.sync_api import sync_playwright
 from benchmarks.bench import Bench, p95
 from benchmarks.pages import worked_corpus
 from benchmarks.web import Web, serving
+from conversion.drawing import LAPTOP_CANVAS
 from conversion.edits import SetLabel
 from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.editor.requests import ChangeRequest
 
 _LONG = 80
-# Resolves with the milliseconds from the next key to the frame that shows the new picture.
-_STOPWATCH = """() => { window.lap = new Promise((resolve) => {
-    let start;
-    addEventListener("keydown", (event) => (start = event.timeStamp), {once: true, capture: true});
-    const stop = () => resolve(performance.now() - start);
-    new MutationObserver(() => requestAnimationFrame(() => setTimeout(stop)))
-        .observe(document.getElementById("stage"), {childList: true});
-}) }"""
+# The milliseconds to the frame of the first picture, and from the last key to that of the next.
+_STOPWATCH = """
+let start = 0;
+window.laps = [];
+addEventListener("keydown", (event) => {
+    start = event.timeStamp;
+    laps.splice(1);
+}, {capture: true});
+const stop = () => laps.push(performance.now() - start);
+new MutationObserver((changes) => {
+    if (changes.some(({target, addedNodes}) => target.id === "stage" && addedNodes.length))
+        requestAnimationFrame(() => setTimeout(stop));
+}).observe(document, {childList: true, subtree: true});
+"""
 
 
 def run(bench: Bench) -> None:
@@ -46,8 +54,9 @@ def run(bench: Bench) -> None:
             bench.report(
                 "The same on long sentences, beside the large corpus", words, p95(times), "80 ms"
             )
-        times = _key_to_picture(web, sample(large, 40, random))
-        bench.report("From key press to new picture, p95", size, p95(times), "50 ms")
+        opening, editing = _in_the_browser(web, sample(large, 60, random))
+        bench.report("From opening a sentence to its picture, p95", size, p95(opening))
+        bench.report("From key press to new picture, p95", size, p95(editing), "50 ms")
 
 
 def sample(corpus: Corpus, count: int, random: Random) -> list[StoredSentence]:
@@ -62,15 +71,20 @@ def edit_each(web: Web, sentences: Sequence[StoredSentence], random: Random) -> 
         word = random.choice(sentence.tree.tokens)
         edit = SetLabel(word.id, "MO" if word.label != "MO" else "NK")
         body = msgspec.json.encode(ChangeRequest(uuid4(), sentence.version, edits=[edit]))
-        times.append(web.request(f"{sentence.get_absolute_url()}change/", body))
+        view = urlencode({**LAPTOP_CANVAS, "focus": word.id})  # so a long sentence is folded
+        times.append(web.request(f"{sentence.get_absolute_url()}change/?{view}", body))
     return times
 
 
-def _key_to_picture(web: Web, sentences: Sequence[StoredSentence]) -> list[float]:
-    times = []
+def _in_the_browser(
+    web: Web, sentences: Sequence[StoredSentence]
+) -> tuple[list[float], list[float]]:
+    """The seconds until each sentence's first picture, and those from a key to its second."""
+    opening, editing = [], []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=web.url)
+        page = browser.new_page(base_url=web.url, viewport={"width": 1366, "height": 768})
+        page.add_init_script(_STOPWATCH)
         page.context.add_cookies(
             [{"name": n, "value": v, "url": web.url} for n, v in web.cookies.items()]
         )
@@ -78,7 +92,9 @@ def _key_to_picture(web: Web, sentences: Sequence[StoredSentence]) -> list[float
             word = sentence.tree.tokens[0]
             page.goto(f"{sentence.get_absolute_url()}?node={word.id}", wait_until="networkidle")
             page.keyboard.type("l" + ("mo" if word.label != "MO" else "nk"), delay=100)
-            page.evaluate(_STOPWATCH)
             page.keyboard.press("Enter")
-            times.append(page.evaluate("window.lap") / 1000)
-    return times
+            page.wait_for_timeout(300)  # asking at once would take a core from the edit
+            first, second = page.wait_for_function("() => laps[1] && laps").json_value()[:2]
+            opening.append(first / 1000)
+            editing.append(second / 1000)
+    return opening, editing

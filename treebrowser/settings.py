@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from treebrowser import environment
-from treebrowser.assets import ASSETS
+from treebrowser.assets import ASSETS, static_fingerprint
 from treebrowser.home import open_home
 
 HOME, SECRET_KEY = open_home()
@@ -113,10 +113,11 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "treebrowser.ui.forms.Renderer"
 
-STATIC_URL = "static/"
+# Browsers keep the files, or each sentence would ask for sixty of them. An upgrade moves them all.
+STATIC_URL = f"static/{static_fingerprint()}/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must ask again after an upgrade
+WHITENOISE_MAX_AGE = 365 * 24 * 60 * 60
 
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000

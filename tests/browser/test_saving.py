@@ -5,6 +5,7 @@ from typing import get_args
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from conversion.edits import Edit, SetLemma, retired
@@ -153,11 +154,11 @@ def test_every_kind_of_edit_has_words(page):
         for kind in kinds
     ]
     worded = page.evaluate(
-        """async (edits) => {
-            const { inWords } = await import("/static/js/editor/wording.js");
+        """async ([module, edits]) => {
+            const { inWords } = await import(module);
             return edits.map((edit) => inWords([edit]));
         }""",
-        edits,
+        [static("js/editor/wording.js"), edits],
     )
     assert len(set(worded)) == len(kinds)
     assert "undefined" not in " ".join(worded)

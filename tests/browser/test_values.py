@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.templatetags.static import static
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -72,7 +73,7 @@ def test_a_value_outside_the_scheme_takes_a_second_enter_each_time(page, corpus,
 class TestWithGuidelines:
     @pytest.fixture
     def rules(self, rules, live_server):
-        entry = Entry("Kern", f"{live_server.url}/static/logo.svg#nk", own=True)
+        entry = Entry("Kern", f"{live_server.url}{static('logo.svg')}#nk", own=True)
         return replace(rules, scheme=rules.scheme.with_entries("labels", {"NK": entry}))
 
     def test_a_picker_describes_a_value_and_links_to_them(self, page, corpus, assert_accessible):

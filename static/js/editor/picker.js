@@ -67,15 +67,17 @@ function settle(ranked) {
   if (ranked && ahead && isChoice(ahead.key)) choose(ahead);
 }
 
-export function close() {
-  if (!isOpen()) return;
+// Returns where the focus belongs.
+function hide() {
   const from = (document.activeElement !== stage && question.from) || stage;
   question = null;
   dialog.hidden = true;
   byId("panel").inert = false;
   lightTargets([]);
-  from.focus();
+  return from;
 }
+
+export const close = () => isOpen() && hide().focus();
 
 // Going through the rows may have scrolled the selection out of view.
 export function cancel() {
@@ -99,8 +101,9 @@ export function chooseNode(id) {
 
 function answer(value, how) {
   const { then } = question;
-  close();
-  then(value, how);
+  const from = hide();
+  then(value, how); // first, so that the server works while the focus makes the browser lay out the page
+  if (!isOpen()) from.focus();
 }
 
 function take(option, event) {
