@@ -1,6 +1,7 @@
 """What every topic works with: the corpora, the yardstick, and ways to measure."""
 
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -27,6 +28,7 @@ PROGRAMS = Path(sys.executable).parent
 class Usage(NamedTuple):
     seconds: float
     megabytes: float  # the peak of all its processes together
+    cpu_seconds: float
 
 
 class Bench:
@@ -98,7 +100,7 @@ def p95(times: Iterable[float]) -> str:
 
 
 def _measure(command: list[object]) -> Usage:
-    start, peak = time.perf_counter(), 0
+    start, peak, spent = time.perf_counter(), 0, _cpu_seconds_of_children()
     quiet = subprocess.DEVNULL
     with subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
@@ -110,4 +112,9 @@ def _measure(command: list[object]) -> Usage:
                 process.wait(0.2 if time.perf_counter() - start > 1 else 0.01)
     if process.returncode not in (0, 1):
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Usage(time.perf_counter() - start, peak / 1e6)
+    return Usage(time.perf_counter() - start, peak / 1e6, _cpu_seconds_of_children() - spent)
+
+
+def _cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,6 +1,5 @@
 """Topological fields: the speed of deriving, training and parsing, and the parsers' accuracy."""
 
-import resource
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -89,7 +88,4 @@ def _read(path: Path) -> list[TokenTable]:
 
 def _cpu_seconds(bench: Bench, *arguments: object) -> float:
     """Of the whole command, with its start and the loading of the model."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    bench.command("fields", *arguments)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return bench.command("fields", *arguments).cpu_seconds

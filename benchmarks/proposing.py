@@ -1,7 +1,6 @@
 """Proposed trees: the speed of training and parsing, and how right the trees are."""
 
 import json
-import resource
 from pathlib import Path
 
 import conversion
@@ -34,13 +33,13 @@ def on_treebank(bench: Bench, folder: Path) -> None:
     conversion.write(test, gold, "tigerxml")
     # All are parsed, for the speed. Only those for testing are in `gold`, and get scored.
     words.write_text("".join(map(_only_words, sentences)), encoding="utf-8")
-    spent = _spent(bench, "train", training, "--rules", rules, "-o", model)
-    taken = f"{spent[0]:.0f} s, {spent[1]:.0f} CPU s"
+    usage = bench.command("trees", "train", training, "--rules", rules, "-o", model)
+    taken = f"{usage.seconds:.0f} s, {usage.cpu_seconds:.0f} CPU s"
     bench.report(f"`trees train`, {name}", len(sentences) - len(test), taken, "180 s for 2,000")
 
-    spent = _spent(bench, "parse", words, "--rules", rules, "--model", model, "-o", trees)
-    speeds = [sum(len(sentence.tokens) for sentence in sentences) / seconds for seconds in spent]
-    speed = f"{speeds[0]:,.0f} words a second, {speeds[1]:,.0f} per CPU s"
+    usage = bench.command("trees", "parse", words, "--rules", rules, "--model", model, "-o", trees)
+    size = sum(len(sentence.tokens) for sentence in sentences)
+    speed = f"{size / usage.seconds:,.0f} words a second, {size / usage.cpu_seconds:,.0f} per CPU s"
     bench.report(f"`trees parse` on words, {name}", len(sentences), speed, "1,000 a second")
     bench.report(f"From words, {name}", len(test), _scores(bench, gold, trees), f"F1 {target}")
 
@@ -54,14 +53,6 @@ def on_treebank(bench: Bench, folder: Path) -> None:
 def _only_words(sentence: Sentence) -> str:
     rows = (f"{n}\t{token.form}" + "\t_" * 8 for n, token in enumerate(sentence.tokens, 1))
     return "\n".join([f"# sent_id = {sentence.id}", *rows]) + "\n\n"
-
-
-def _spent(bench: Bench, *arguments: object) -> tuple[float, float]:
-    """Seconds and CPU seconds of the whole command, with its start and the loading of models."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    usage = bench.command("trees", *arguments)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def _scores(bench: Bench, gold: Path, trees: Path) -> str:
