@@ -19,7 +19,7 @@ from conversion.schemes.scheme import Scheme
 _LINES_THAT_SHOW_THE_FORMAT = 200
 _BOUNDARY = re.compile(r"|</?s\b[^<>]*>")
 _NO_TOKEN = re.compile(
-    r"<[^<>\t]+>|# [^\t]*=[^\t]*"  # markup and comments, which taggers pass through
+    r"<[^<>\t]+>|# [^\t]*[a-z][^\t]*"  # markup and comments, which taggers pass through
     r"|(?i:(?:word|wort|token|form)\s+(?:tag|pos|stts|wortart)(?:\s+lemma)?)"  # a header
 )
 _INLINE = re.compile(r"(\S+)[/_]([A-Z]+|\$[,.(])")
@@ -90,7 +90,7 @@ def _cut_at_full_stops(rows: Iterable[_Row]) -> Iterator[list[_Row]]:
 
 def _table(rows: Sequence[_Row], file: str) -> TokenTable:
     for line, row in rows:
-        if len(row) not in (2, 3):
+        if len(row) not in (2, 3) or row[1] != row[1].upper():
             cause = f"{shortened(' '.join(row))} is not a word with its tag, and perhaps its lemma"
             raise InputError(cause, file, line)
     forms, tags, lemmas = zip(*((*row.cells, ABSENT)[:3] for row in rows), strict=True)

@@ -15,7 +15,7 @@ from conversion.proposing.reading.lines import CHARACTERS_AT_ONCE, read_lines
 
 _LINES_THAT_SHOW_THE_WIDTH = 200
 _WIDEST_WRAPPED, _FULL_LINE = 140, 0.7
-_TABLE = re.compile(r"(?:\s*\S+(?:\t\S+)+\n){3}")
+_TABLE = re.compile(r"""(?:\s*\S+(?:(?:\t\S+)+|[;,]"?(?:[A-Z]{2,}|\$[,.(])"?(?:[;,]\S*)?)\n){3}""")
 _BROKEN_WORD = re.compile(r"\w[-\u2010\xad]$")
 _AFTER_A_TRUNCATION = re.compile(r"(?:und|oder|bzw|sowie|bis|als|noch|u)\b")
 # These have a capital only where a sentence begins.
@@ -31,7 +31,7 @@ def read_text(source: Source, encoding: str | None) -> Iterator[list[str]]:
     lines = (line for _, line in read_lines(source, encoding))
     first = list(islice(lines, _LINES_THAT_SHOW_THE_WIDTH))
     if _TABLE.match("".join(first)):
-        cause = "this is a table, but neither CoNLL nor words with their STTS or universal tags"
+        cause = "this is a table, but neither CoNLL nor words with an STTS tag after a tab"
         raise InputError(cause, source.name, 1)
     width = max((len(line.strip()) for line in first), default=0)
     for sentence in _sentences(_pieces(chain(first, lines), width)):
