@@ -8,6 +8,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from conversion.errors import InputError
+from conversion.files.sources import find_sources
 from conversion.formats import TREE_WRITERS
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
 from conversion.schemes.rules import RuleSet, Style, Target
@@ -50,6 +51,16 @@ def claim_output(path: Path | None, taken: set[Path], inputs: set[Path]) -> None
         if path.resolve() in taken | inputs:
             raise InputError("this would overwrite another file of this command", str(path))
         taken.add(path.resolve())
+
+
+def spare_inputs(options: dict[str, Any], *names: str, output: str = "output") -> None:
+    """Refuses an output that would replace a file which the options of these names stand for."""
+    given = (
+        options[name] if isinstance(options[name], list) else [options[name]] for name in names
+    )
+    paths = [path for some in given for path in some if path]
+    if (target := options[output]) and target.exists():
+        claim_output(target, set(), {source.path.resolve() for source in find_sources(paths)})
 
 
 def add_force(parser: ArgumentParser) -> None:

@@ -60,6 +60,7 @@ class Command(BaseTreebrowserCommand):
     def run(self, **options: Any) -> None:
         if not udpipe.is_installed():
             raise InputError(udpipe.INSTALL_HINT)
+        shared.spare_inputs(options, "train", "test", "lexicon")
         training = self._gold(options["train"], options["rules"], options)
         own_rules = None if options["rules"] in BUILT_IN else options["rules"]
         tests = {

@@ -70,6 +70,7 @@ class Command(BaseTreebrowserCommand):
         getattr(self, options["action"])(options)
 
     def derive(self, options: dict[str, Any]) -> None:
+        shared.spare_inputs(options, "paths")
         sources, scheme = find_sources(options["paths"]), load_rules(options["rules"]).scheme
         tables = files.derive(sources, options["encoding"], self.progress, scheme)
         with atomic_output(options["output"]) as out:
@@ -80,6 +81,7 @@ class Command(BaseTreebrowserCommand):
         from conversion.fields.parsers import modelfile, parser
 
         settings = _settings(options)
+        shared.spare_inputs(options, "paths")
         sources = find_sources(options["paths"])
         sentences = files.read_fields(sources, options["encoding"], self.progress)
         with atomic_output(options["output"]) as out:
@@ -87,6 +89,7 @@ class Command(BaseTreebrowserCommand):
         self.progress.note(f"Trained on {len(sentences):,} sentences: {settings}.")
 
     def parse(self, options: dict[str, Any]) -> None:
+        shared.spare_inputs(options, "model", *["paths"] * options["best"])
         parser, own_tags, progress = _load(options["model"]), options["own_tags"], self.progress
         sources = find_sources(options["paths"])
         tables = files.read_tables(sources, options["encoding"], progress, "Parsing")

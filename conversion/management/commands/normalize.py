@@ -40,6 +40,9 @@ class Command(BaseTreebrowserCommand):
 
     def run(self, **options: Any) -> None:
         encoding, progress = options["encoding"], self.progress
+        shared.spare_inputs(options, "reference", "decisions")  # FILE itself may be replaced
+        shared.spare_inputs(options, "file", "reference", output="doubtful")
+        shared.claim_output(options["doubtful"], set(), {(options["output"] or Path()).resolve()})
         file, *more = open_path(options["file"], encoding, progress)
         if more:
             raise InputError("this holds several files; name one", str(options["file"]))

@@ -37,6 +37,7 @@ class Command(BaseTreebrowserCommand):
             forms = commonest_unknown(one, known, _UNKNOWN_FORMS_LISTED) if known else []
             return {**figures(one, known), "unknown_forms": forms}
 
+        shared.spare_inputs(options, "paths", "reference")
         reference = read(options["reference"]) if options["reference"] else None
         known = reference.forms if reference else None
         profiles = [read(path) for path in options["paths"]]

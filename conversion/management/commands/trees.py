@@ -51,8 +51,7 @@ class Command(BaseTreebrowserCommand):
         from conversion.proposing import train
 
         rules, paths = shared.chosen_rules(options), options["paths"]
-        inputs = {source.path.resolve() for source in find_sources(paths)}
-        shared.claim_output(options["output"], set(), inputs)
+        shared.spare_inputs(options, "paths")
         with atomic_output(options["output"]) as out:
             sentences = read_sentences(paths, options["encoding"], self.progress)
             annotator = train(sentences, rules, self.progress)
@@ -67,8 +66,7 @@ class Command(BaseTreebrowserCommand):
         if to == "ud":
             require_ud(rules)
         sources = find_sources(options["paths"])
-        inputs = [*(source.path for source in sources), *filter(None, [model])]
-        shared.claim_output(options["output"], set(), {path.resolve() for path in inputs})
+        shared.spare_inputs(options, "paths", "model")
         annotator = model and Annotator.from_bytes(model.read_bytes(), str(model))
         givens = read_givens(sources, rules, options["encoding"], self.progress)
         self.progress.start("Parsing")
@@ -80,12 +78,11 @@ class Command(BaseTreebrowserCommand):
         return SOME_FAIL if failed else 0
 
     def score(self, options: dict[str, Any]) -> None:
-        paths = [options["gold"], options["system"]]
+        shared.spare_inputs(options, "gold", "system")
         gold, system = (
             open_tree_files(find_sources([path]), options["encoding"], self.progress)
-            for path in paths
+            for path in (options["gold"], options["system"])
         )
-        shared.claim_output(options["output"], set(), {path.resolve() for path in paths})
         found = compare_files(gold, system, load_rules(options["rules"]), self.progress)
         tables = agreement_tables(found, "GOLD", "SYSTEM")
         with atomic_output(options["output"]) as out:
