@@ -11,7 +11,6 @@ from multiprocessing.connection import Connection, Pipe, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-from conversion.errors import InputError
 from conversion.parallel import start_process
 from conversion.progress import Progress
 
@@ -51,7 +50,7 @@ def _work(task: Callable[[], object], sender: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
         sender.send(task())
-    except (InputError, OSError, ImportError, MemoryError) as error:
+    except Exception as error:  # the parent raises it, since this process cannot print
         sender.send(error)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, starmap
+from itertools import chain, compress, groupby, starmap
 from operator import eq, itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -11,12 +11,14 @@ from msgspec import Struct, msgpack
 from conversion.evaluation.scoring.styles import Pair
 from conversion.evaluation.words import UNTAGGED
 from conversion.formats.conll.table import ABSENT, TokenTable
-from conversion.progress import Progress
+from conversion.progress import SILENT, Progress
 from conversion.trees.punctuation import IsPunctuation, is_stts_punctuation
 
 Measure = Literal["pos", "uas", "las"]
 MEASURES: dict[Measure, str] = {"pos": "Tag accuracy", "uas": "UAS", "las": "LAS"}
 _LENGTH_STEP, _LENGTH_STEPS = 10, 5
+# A token's gold and predicted tag, the same two for its label, and whether its head is right.
+_Case = tuple[str, str, str, str, bool]
 
 
 class Tally(NamedTuple):
@@ -76,43 +78,52 @@ def total(tallies: Sequence[Tally]) -> Tally:
     return Tally(*(sum(map(itemgetter(field), tallies)) for field in range(len(Tally._fields))))
 
 
-def annotated(pairs: Iterable[Pair], progress: Progress) -> Iterator[Pair]:
-    """Without the sentences that have no gold head, unless the gold standard has only tags."""
-    headless: list[Pair] = []  # as long as no sentence has had a head
-    has_heads, left_out = False, 0
-    for gold, output in pairs:
-        left_out += (lacking := gold.heads.count(None))
-        if lacking < len(gold.heads):
-            has_heads = True
-            yield gold, output
-        elif not has_heads:
-            headless.append((gold, output))
-    if not has_heads:
-        yield from headless
-    elif left_out:
-        progress.note(f"Tokens left out, as the gold standard gives them no head: {left_out:,}.")
+class _Counts:
+    """Every figure but those by sentence follows from how often each case occurs."""
 
+    def __init__(self) -> None:
+        self.cases = Counter[_Case]()
+        self.sentences: list[Tally] = []
+        self.output_has_heads = False
+        self.headless_tokens = 0  # of the gold standard
 
-def score(pairs: Iterable[Pair], is_punctuation: IsPunctuation = is_stts_punctuation) -> Scores:
-    """In a gold sentence that has heads, only the tokens with one count."""
-    sentences = []
-    parsed = False
+    def add(self, pairs: Iterable[Pair]) -> None:
+        self.cases.update(chain.from_iterable(starmap(self._cases, pairs)))
 
-    def tokens(gold: TokenTable, output: TokenTable) -> Iterator[tuple[str, str, str, str, bool]]:
-        nonlocal parsed
-        parsed = parsed or (gold.has("HEAD") and output.has("HEAD"))
+    def _cases(self, gold: TokenTable, output: TokenTable) -> Iterator[_Case]:
+        """In a gold sentence that has heads, only the tokens with one count."""
+        self.output_has_heads = self.output_has_heads or output.has("HEAD")
         columns: list[Sequence[Any]] = [gold.tags, output.tags, gold.labels, output.labels]
         columns.append(list(map(eq, gold.heads, output.heads)))
-        if None in gold.heads and gold.has("HEAD"):
-            has_head = [head is not None for head in gold.heads]
-            columns = [list(compress(column, has_head)) for column in columns]
+        if None in gold.heads:
+            self.headless_tokens += gold.heads.count(None)
+            if any(has_head := [head is not None for head in gold.heads]):
+                columns = [list(compress(column, has_head)) for column in columns]
         tags, their_tags, labels, their_labels, heads = columns
         both = sum(compress(map(eq, labels, their_labels), heads))
-        sentences.append(Tally(len(heads), sum(map(eq, tags, their_tags)), heads.count(True), both))
+        tally = Tally(len(heads), sum(map(eq, tags, their_tags)), heads.count(True), both)
+        self.sentences.append(tally)
         return zip(*columns, strict=False)
 
-    # Every figure but those by sentence follows from how often each case occurs.
-    cases = Counter(chain.from_iterable(starmap(tokens, pairs)))
+
+def score(
+    pairs: Iterable[Pair],
+    is_punctuation: IsPunctuation = is_stts_punctuation,
+    progress: Progress = SILENT,
+) -> Scores:
+    """Gold sentences without any head count only if the gold standard has nothing but tags."""
+    with_heads, without = _Counts(), _Counts()
+    for has_heads, run in groupby(pairs, lambda pair: pair[0].has("HEAD")):
+        (with_heads if has_heads else without).add(run)
+    if not with_heads.sentences:
+        return _scores(without, is_punctuation, parsed=False)
+    if left_out := with_heads.headless_tokens + without.headless_tokens:
+        progress.note(f"Tokens left out, as the gold standard gives them no head: {left_out:,}.")
+    return _scores(with_heads, is_punctuation, parsed=with_heads.output_has_heads)
+
+
+def _scores(counts: _Counts, is_punctuation: IsPunctuation, *, parsed: bool) -> Scores:
+    cases, sentences = counts.cases, counts.sentences
     words, by_label = [], dict[str, LabelScore]()
     wrong_tags, wrong_labels = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for (tag, their_tag, label, their_label, right_head), n in cases.items():

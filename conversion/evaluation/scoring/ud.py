@@ -4,14 +4,13 @@ Two sides may disagree on which tokens are contractions. So they are compared by
 the tokens, with each that has the form of a contraction taken apart.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from conversion.converter import convert
 from conversion.evaluation.spelling.normalizer import bare_form
 from conversion.formats.brackets.spelling import unescaped
 from conversion.formats.conll.dialects import form_cells
-from conversion.formats.conll.reader import cells
+from conversion.formats.conll.reader import MultiwordToken, multiword_tokens
 from conversion.formats.conll.table import ABSENT, TokenTable, head_cells
 from conversion.schemes.rules import RuleSet
 from conversion.trees.overrides import RELATIONS
@@ -19,7 +18,6 @@ from conversion.trees.sentence import Sentence
 from conversion.ud import split_contraction, to_ud
 
 _UNITS = "UNITS"  # a column: a token's units stand at its first word, with spaces between them
-_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _ALSO_WITH_TIGERS_ARCS = {"root", "punct", "dep", ABSENT}
 
 
@@ -28,7 +26,7 @@ def is_ud(tables: Sequence[TokenTable]) -> bool:
     labels = [_universal(label).lower() for table in tables for label in table.labels]
     if telling := [label for label in labels if label not in _ALSO_WITH_TIGERS_ARCS]:
         return 2 * sum(label in RELATIONS for label in telling) > len(telling)
-    return any(map(_multiword_tokens, tables))
+    return any(map(multiword_tokens, tables))
 
 
 def converted_to_ud(sentence: Sentence, rules: RuleSet) -> TokenTable:
@@ -51,12 +49,12 @@ def scored_in_ud(read: TokenTable, part: TokenTable) -> TokenTable:
     """`part` is what would otherwise be scored of a sentence that was `read` from a file."""
     tags = read.column("UPOS") if "UPOS" in read.columns else part.tags
     part = part.with_columns(XPOS=tags, DEPREL=list(map(_universal, part.labels)))
-    return with_units(part, _multiword_tokens(read))
+    return with_units(part, multiword_tokens(read))
 
 
-def with_units(table: TokenTable, multiword: Iterable[tuple[int, int, str]] = ()) -> TokenTable:
+def with_units(table: TokenTable, multiword: Iterable[MultiwordToken] = ()) -> TokenTable:
     tokens = list(table.forms)
-    for first, last, form in multiword:
+    for first, last, form, _ in multiword:
         if 0 < first < last <= len(tokens):
             tokens[first - 1 : last] = [form, *[""] * (last - first)]
     return table.with_columns(**{_UNITS: [" ".join(_parts(token)) for token in tokens]})
@@ -91,12 +89,6 @@ def _identities(table: TokenTable) -> list[tuple[int, str]]:
         end += len(own.split())
         found.append((place, bare_form(unescaped(form))))
     return found
-
-
-def _multiword_tokens(table: TokenTable) -> list[tuple[int, int, str]]:
-    rows = (cells(line) for line in table.origin.lines if _RANGE.match(line))
-    spans = ((_RANGE.fullmatch(row[0]), row[1]) for row in rows if row[1:])
-    return [(int(span[1]), int(span[2]), form) for span, form in spans if span]
 
 
 def _parts(token: str) -> Sequence[str]:

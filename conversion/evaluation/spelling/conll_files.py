@@ -9,13 +9,12 @@ from conversion.evaluation.inputs import conll_sentences
 from conversion.evaluation.spelling.normalizer import Normalizer, changed_forms
 from conversion.evaluation.spelling.summary import Summary
 from conversion.evaluation.words import in_stts
-from conversion.formats.conll.reader import ConllFile, cells
+from conversion.formats.conll.reader import ConllFile, cells, multiword_tokens
 from conversion.formats.conll.table import TokenTable
 from conversion.formats.conll.writer import format_table, in_layout_of
 from conversion.progress import Progress
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
-_RANGE = re.compile(r"(\d+)-(\d+)\s")
 
 
 def normalize_conll(
@@ -39,15 +38,16 @@ def _other_lines(text: TokenTable, forms: list[str], normalizer: Normalizer) -> 
     """The lines, with multiword tokens and the text comment made to agree with `forms`."""
     lines, token_lines = list(text.origin.lines), text.origin.token_lines
     column = list(text.columns).index("FORM")
+    multiword = {token.first - 1: token for token in multiword_tokens(text)}
     surface = []  # the old and new form of each token of the running text
     covered = 0  # by a multiword token, such as "fuers" for "fuer das"
-    for index, (at, old, new) in enumerate(zip(token_lines, text.forms, forms, strict=True)):
-        if at and (span := _RANGE.match(lines[at - 1])) and (row := cells(lines[at - 1]))[column:]:
-            whole, covered = row[column], int(span[2])
-            if change := normalizer.word_change(text, index, whole):
+    for index, (old, new) in enumerate(zip(text.forms, forms, strict=True)):
+        if token := multiword.get(index):
+            row, covered = cells(lines[token.line]), token.last
+            if change := normalizer.word_change(text, index, token.form):
                 row[column] = change.form
-            surface.append((whole, row[column]))
-            lines[at - 1] = in_layout_of(lines[at - 1], row)
+            surface.append((token.form, row[column]))
+            lines[token.line] = in_layout_of(lines[token.line], row)
         if index >= covered:
             surface.append((old, new))
     for at in range(token_lines[0]):

@@ -25,10 +25,12 @@ from conversion.formats.conll.table import ABSENT, TokenTable
 from conversion.learning.installation import is_installed
 from conversion.parallel import batched
 from conversion.progress import SILENT, Progress
+from conversion.trees import punctuation
 
 MAX_LABELS = 24
 # Time grows with the cube of the length, so longer sentences are parsed in pieces.
-MAX_PIECE = 120
+MIN_PIECE, MAX_PIECE = 61, 120
+_PLACES_TO_CUT = dict.fromkeys(".;!?", 3) | {":": 2, ",": 1, "/": 1}
 _SENTENCES_AT_ONCE = 600
 # Many derivations can give one analysis; this bounds the search for different ones.
 _DERIVATIONS = 10 * BEST
@@ -136,17 +138,8 @@ def train(
 
 
 def _pieces(sentence: TokenTable) -> list[TokenTable]:
-    """Cuts after the strongest punctuation in the second half of each piece."""
-    strength = {".": 3, ";": 3, "!": 3, "?": 3, ":": 2, ",": 1, "/": 1}
-    pieces, start, length = [], 0, len(sentence.forms)
-    while start < length:
-        end = length
-        if length - start > MAX_PIECE:
-            cuts = range(start + MAX_PIECE, start + MAX_PIECE // 2, -1)
-            end = max(cuts, key=lambda cut: strength.get(sentence.forms[cut - 1], 0))
-        pieces.append(sentence.part(start, end))
-        start = end
-    return pieces
+    spans = punctuation.pieces(sentence.forms, MIN_PIECE, MAX_PIECE, _PLACES_TO_CUT)
+    return [sentence.part(start, end) for start, end in spans if start < end]
 
 
 def _joined(of_pieces: list[Iterator[Analysis]]) -> Iterator[Analysis]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from conversion.errors import InputError
 from conversion.files.sources import Source
@@ -42,6 +42,7 @@ _NOT_BLANK, _BLANK_LINE = re.compile(r"\S"), re.compile(r"\n[^\S\n]*+\n")
 _BEGINNING = re.compile(r"(?:[^\S\n]*+#.*+\n)*+[^\S\n]*+[^#\s]")
 _BLOCK = 2**20
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_RANGE = re.compile(r"\s*(\d{1,9})-(\d{1,9})\s")
 _OTHER_ROW = re.compile(rf"{_RANGE_OR_EMPTY_NODE.pattern}\t")
 _IDS = [str(number) for number in range(1, MAX_TOKENS + 1)]
 _IDS_AFTER_LINE_ENDS = ["1", *(f"\n{number}" for number in _IDS[1:])]
@@ -156,6 +157,21 @@ def cells(line: str) -> list[str]:
     if "\t" not in (line := line.strip()):
         return line.split()
     return [cell.strip(" ") or ABSENT for cell in line.split("\t")]
+
+
+class MultiwordToken(NamedTuple):
+    first: int  # its words, from 1
+    last: int
+    form: str
+    line: int  # an index into the origin's lines
+
+
+def multiword_tokens(table: TokenTable) -> list[MultiwordToken]:
+    column, found = list(table.columns).index("FORM"), []
+    for at, line in enumerate(table.origin.lines):
+        if (span := _RANGE.match(line)) and (row := cells(line))[column:]:
+            found.append(MultiwordToken(int(span[1]), int(span[2]), row[column], at))
+    return found
 
 
 def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:

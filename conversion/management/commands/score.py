@@ -14,7 +14,7 @@ from conversion.evaluation.scoring.parses import (
     read_output,
     target_of,
 )
-from conversion.evaluation.scoring.scores import MEASURES, Scores, Tally, annotated, score
+from conversion.evaluation.scoring.scores import MEASURES, Scores, Tally, score
 from conversion.evaluation.scoring.significance import compare
 from conversion.evaluation.scoring.tables import (
     MOST_CONFUSIONS,
@@ -49,6 +49,7 @@ class Command(BaseTreebrowserCommand):
         shared.add_target(parser, "default: ud if one side has trees and the other is in UD")
 
     def run(self, **options: Any) -> None:
+        shared.spare_inputs(options, "gold", "system", "compare")
         scores, columns, target = self._score(options["system"], options)
         data, tables = _described(scores), list(score_tables(scores).values())
         data |= {"columns": columns, "target": target}
@@ -76,7 +77,7 @@ class Command(BaseTreebrowserCommand):
         columns = output_columns(files, options["columns"], progress)
         output = read_output(files, rules, columns, target)
         pairs = align(gold, output, progress, normalized=options["normalized"])
-        scores = score(annotated(pairs, progress), rules.scheme.is_punctuation)
+        scores = score(pairs, rules.scheme.is_punctuation, progress)
         if not scores.measures:
             other = "; --columns chooses others" if columns else ""
             cause = f"nothing to score: the two sides have neither tags nor heads in common{other}"

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
+from conversion.fields.parsers.linear import softmax
 from conversion.progress import Progress
 
 Features = list[str]
@@ -34,7 +35,7 @@ class Classifier(Struct, frozen=True, dict=True):
         rows = list(map(self._rows, examples))
         starts = np.cumsum([0, *map(len, rows[:-1])])
         hidden = np.add.reduceat(self.inward[[n for row in rows for n in row]], starts)
-        shares = _softmax(np.maximum(hidden, 0) @ self.outward)
+        shares = softmax(np.maximum(hidden, 0) @ self.outward)
         best = np.argsort(-shares, kind="stable")[:, :_MOST_CLASSES]
         likeliest = zip(best.tolist(), np.take_along_axis(shares, best, 1).tolist(), strict=True)
         return [
@@ -84,7 +85,7 @@ class Classifier(Struct, frozen=True, dict=True):
         kept = (random.random(len(columns)) > _DROPOUT) / (1 - _DROPOUT)
         bags[np.repeat(np.arange(len(rows)), list(map(len, rows))), columns] = kept
         hidden = np.maximum(bags @ self.inward[used], 0)
-        errors = _softmax(hidden @ self.outward)
+        errors = softmax(hidden @ self.outward)
         errors[np.arange(len(rows)), answers] -= 1
         of_inward = bags.T @ (errors @ self.outward.T * (hidden > 0))
         of_outward = hidden.T @ errors
@@ -92,9 +93,3 @@ class Classifier(Struct, frozen=True, dict=True):
         squares[1][:] += of_outward**2
         self.inward[used] -= rate * of_inward / np.sqrt(squares[0][used, None])
         self.outward[:] -= rate * of_outward / np.sqrt(squares[1])
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    raised = np.exp(scores - scores.max(1, keepdims=True))
-    shares: np.ndarray = raised / raised.sum(1, keepdims=True)
-    return shares

@@ -13,8 +13,9 @@ from conversion.learning.parser import Parser
 from conversion.learning.prediction import Prediction
 from conversion.progress import Progress
 from conversion.proposing.model.annotator import Annotator, Network
+from conversion.trees.punctuation import pieces
 
-_PLACES_TO_CUT = (".", "!", "?"), (";", ":"), ("-", "–", "—"), (",",)  # the best first
+_PLACES_TO_CUT = {".": 4, "!": 4, "?": 4, ";": 3, ":": 3, "-": 2, "–": 2, "—": 2, ",": 1}
 
 
 class Parsed(NamedTuple):
@@ -34,7 +35,7 @@ class Parsing:
 
     def parse(self, sentences: Sequence[Forms]) -> list[Parsed]:
         """A sentence that is too long for the network is parsed in parts, each with its root."""
-        parts = [list(_parts(forms)) for forms in sentences]
+        parts = list(map(_parts, sentences))
         inputs = self.reader.read([part for own in parts for part in own])
         predictions = _predicted(self._annotator.parser, inputs)
         morphology = self._annotator.morphology
@@ -52,13 +53,9 @@ def _predicted(network: Network, inputs: Inputs) -> Iterator[Prediction]:
     return iter(Parser(*astuple(network)).predict(inputs))
 
 
-def _parts(forms: Forms) -> Iterator[Forms]:
-    while len(forms) > ROW_LENGTH:
-        ends = range(ROW_LENGTH, ROW_LENGTH // 4, -1)
-        end = next((n for signs in _PLACES_TO_CUT for n in ends if forms[n - 1] in signs), ends[0])
-        yield forms[:end]
-        forms = forms[end:]
-    yield forms
+def _parts(forms: Forms) -> list[Forms]:
+    spans = pieces(forms, ROW_LENGTH // 4 + 1, ROW_LENGTH, _PLACES_TO_CUT)
+    return [forms[start:end] for start, end in spans]
 
 
 def _joined(parts: list[Prediction]) -> Prediction:

@@ -26,6 +26,7 @@ class Lemmas(Struct, frozen=True):
             return None
         counts = Counter((t.tag, t.form, t.lemma) for t in tokens if t.lemma)
         by_tag: dict[str, dict[str, str]] = defaultdict(dict)
+        # Each form gets its commonest lemma, and a word gets -- only if it never has another.
         for (tag, form, lemma), _ in counts.most_common():
             if by_tag[tag].setdefault(form, lemma) == NO_VALUE and any(map(str.isalpha, form)):
                 by_tag[tag][form] = lemma

@@ -1,15 +1,13 @@
 """The words of a table's text, where its rows are something else."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from conversion.formats.conll.reader import cells
+from conversion.formats.conll.reader import multiword_tokens
 from conversion.formats.conll.table import ABSENT, TokenTable, head_cells
 
 _SPACE_TAGS = ("_SP", "SPACE")  # spaCy makes a token of any further white space
-_RANGE = re.compile(r"(\d+)-(\d+)")
 
 
 def without_spaces(table: TokenTable) -> TokenTable:
@@ -27,17 +25,13 @@ def without_spaces(table: TokenTable) -> TokenTable:
 
 def with_contractions(table: TokenTable) -> TokenTable:
     """CoNLL-U has “im” as “in” and “dem”, and the treebanks as one word. Heads keep the two."""
-    if table.has("HEAD"):
+    if table.has("HEAD") or not (multiword := multiword_tokens(table)):
         return table
-    kept, forms = list(range(1, len(table.forms) + 1)), dict[int, str]()
-    at = list(table.columns).index("FORM")
-    for row in map(cells, table.origin.lines):
-        if (found := _RANGE.fullmatch(row[0])) and len(row) > at:
-            first, last = map(int, found.groups())
-            forms[first] = row[at]
-            kept = [n for n in kept if not first < n <= last]
-    if not forms:
-        return table
+    forms, numbers = (
+        {token.first: token.form for token in multiword},
+        range(1, len(table.forms) + 1),
+    )
+    kept = [n for n in numbers if not any(t.first < n <= t.last for t in multiword)]
     columns: dict[str, Sequence[str]] = {
         name: [
             (forms[n] if name == "FORM" else ABSENT) if n in forms else value

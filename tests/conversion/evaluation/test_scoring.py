@@ -14,7 +14,7 @@ from conversion.errors import InputError
 from conversion.evaluation.inputs import open_path
 from conversion.evaluation.scoring.alignment import align, match
 from conversion.evaluation.scoring.parses import output_columns, read_gold, read_output
-from conversion.evaluation.scoring.scores import Tally, annotated, score
+from conversion.evaluation.scoring.scores import Tally, score
 from conversion.evaluation.scoring.significance import bootstrap
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules
@@ -37,7 +37,7 @@ def scored(write):
         )
         parsed = read_output(output, rules, output_columns(output, columns, SILENT))
         pairs = align(read_gold(gold, rules, SILENT), parsed, SILENT, **options)
-        return score(annotated(pairs, SILENT))
+        return score(pairs)
 
     return run
 
