@@ -169,8 +169,8 @@ def _gold(sentence: StoredSentence, corpus: Corpus, target: Target) -> TokenTabl
 def _gold_in_ud(corpus: Corpus, progress: Progress) -> Iterator[TokenTable]:
     if not supports_ud(corpus.rules):  # the corpus has other rules by now
         return
-    aside = set(corpus.sentences().filter(aside_reason__gt="").values_list("pk", flat=True))
-    no_gold = aside | Choice().withheld_keys(corpus)
+    left_out = corpus.sentences().filter(aside_reason__gt="") | Choice().withheld(corpus)
+    no_gold = set(left_out.values_list("pk", flat=True))
     convert = partial(stored_parses, corpus.rules, "ud")
     for tables in map_batches(convert, stored_trees(corpus.sentences())):
         yield from (
