@@ -1,16 +1,15 @@
 """Trees with normalised forms, and all else as it was."""
 
-import pickle
 from collections import Counter
 from collections.abc import Iterator
-from tempfile import TemporaryFile
 from typing import IO
 
 from msgspec.structs import replace
 
 from conversion.evaluation.inputs import read_texts
-from conversion.evaluation.spelling.normalizer import Normalizer, NormalizerFor, Respelling
+from conversion.evaluation.spelling.normalizer import NormalizerFor, Respelling
 from conversion.evaluation.spelling.summary import Summary
+from conversion.files.spooling import spooled
 from conversion.formats.brackets import DISCBRACKET, PENN
 from conversion.formats.brackets.writer import patch_forms
 from conversion.formats.conll.table import TokenTable
@@ -24,23 +23,22 @@ def normalize_trees(
     file: TreeFile, normalizer_for: NormalizerFor, out: IO[bytes], progress: Progress
 ) -> Summary:
     """Reading trees takes the most time, so their words wait in a temporary file once counted."""
-    summary = Summary()
+    summary, own = Summary(), Counter[str]()
 
-    def entries(normalizer: Normalizer, spool: IO[bytes]) -> Iterator[Entry]:
-        for record in all_records([file], progress, "Normalising"):
-            text = TokenTable(*pickle.load(spool))
+    def counted(text: TokenTable) -> TokenTable:
+        own.update(text.forms)
+        return text
+
+    def entries(texts: Iterator[TokenTable]) -> Iterator[Entry]:
+        normalizer = normalizer_for(own)
+        for record, text in zip(all_records([file], progress, "Normalising"), texts, strict=True):
             changes = normalizer.changes(text)
             summary.add(text, changes)
             edited = respelled(read_record(record), changes) if changes else None
             yield Entry(0, record, edited, checked=True)
 
-    with TemporaryFile() as spool:
-        own = Counter[str]()
-        for text in read_texts([file], progress):
-            own.update(text.forms)
-            pickle.dump((text.id, text.columns), spool)
-        spool.seek(0)
-        _write(file, entries(normalizer_for(own), spool), out, progress)
+    with spooled(map(counted, read_texts([file], progress))) as texts:
+        _write(file, entries(texts), out, progress)
     return summary
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from conversion.files.sources import Source
+from conversion.files.spooling import spooled
 from conversion.formats import TREE_FORMATS
 from conversion.formats.base import Losses
 from conversion.formats.reading import TreeFile, read_record
@@ -29,7 +30,6 @@ from treebrowser.corpora.models import Action, Corpus, StoredSentence
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.steps import Step
 from treebrowser.editor.models import Claim
-from treebrowser.exchange.spooling import spooled
 from treebrowser.jobs.publishing import vouch
 from treebrowser.review.models import Note
 

@@ -11,6 +11,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from conversion.errors import InputError
+from conversion.files.spooling import spooled
 from conversion.formats import DEPENDENCY_FORMATS
 from conversion.progress import Notes, Progress
 from treebrowser.corpora.change_sets.applying import whole
@@ -31,7 +32,6 @@ from treebrowser.exchange.models import Release
 from treebrowser.exchange.releases import storage
 from treebrowser.exchange.releases.contents import write_contents
 from treebrowser.exchange.releases.manifest import Export, Manifest, Omission, describe
-from treebrowser.exchange.spooling import spooled
 from treebrowser.jobs.publishing import drafting, publish
 from treebrowser.ui.downloads import safe_file_name
 

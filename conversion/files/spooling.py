@@ -4,19 +4,20 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
-from conversion.parallel import batched
-
 Item = TypeVar("Item")
+
+_ITEMS_AT_ONCE = 200
 
 
 @contextmanager
 def spooled(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
     """Takes all the items at once. They can be read again until the block ends."""
     with tempfile.TemporaryFile() as spool:
-        batches = 0
-        for batch in batched(items):
+        stream, batches = iter(items), 0
+        while batch := list(islice(stream, _ITEMS_AT_ONCE)):
             pickle.dump(batch, spool)
             batches += 1
         spool.seek(0)
