@@ -18,7 +18,7 @@ from conversion.trees.overrides import with_head_renamed
 from conversion.trees.punctuation import is_stts_punctuation
 from conversion.trees.sentence import NO_VALUE, Sentence, Token
 
-_PUNCTUATION = {"$.": ".!?:;", "$,": ",", "$(": "()[]\"'`„“”‚‘’«»–—/-"}
+SIGNS = {"$.": ".!?:;", "$,": ",", "$(": "()[]\"'`„“”‚‘’«»–—/-"}
 
 
 class InsertWord(BaseEdit, frozen=True, tag="insert-word"):
@@ -67,12 +67,14 @@ class SplitWord(BaseEdit, frozen=True, tag="split"):
     node: str
     value: str
     new_node: str
+    unusual_tags: tuple[str, ...] = ()  # as in Scheme; `schemes.retokenising` fills in both
+    sign_tags: dict[str, str | None] = {}  # the scheme's tags in place of those of SIGNS
 
     def apply(self, sentence: Sentence) -> Sentence:
         token = token_of(sentence, self.node)
         if len(forms := self.value.split(maxsplit=1)) != 2:
             raise EditRefusedError("Put a space where the word should be split.")
-        first, second = (_part(token, checked_text(form.strip(), "form")) for form in forms)
+        first, second = (self._part(token, checked_text(form.strip(), "form")) for form in forms)
         kept = self.kept(first, second)
         new_id = unused_id(sentence, self.new_node)
         parts = [
@@ -83,10 +85,16 @@ class SplitWord(BaseEdit, frozen=True, tag="split"):
         return replace(sentence, tokens=(*tokens[:at], *parts, *tokens[at + 1 :]))
 
     def kept(self, first: Token, second: Token) -> Token:
-        return _word_among(first, second)
+        return _word_among(first, second, self.unusual_tags)
 
     def values(self, sentence: Sentence) -> tuple[str, str]:
         return token_of(sentence, self.node).form, self.value
+
+    def _part(self, token: Token, form: str) -> Token:
+        """A part that is plainly punctuation is tagged so, and has no parent."""
+        if (usual := _punctuation_tag(form)) and (tag := self.sign_tags.get(usual, usual)):
+            return replace(token, form=form, tag=tag, parent=None, label=NO_VALUE)
+        return replace(token, form=form)
 
 
 class MergeWords(BaseEdit, frozen=True, tag="merge"):
@@ -98,6 +106,7 @@ class MergeWords(BaseEdit, frozen=True, tag="merge"):
 
     node: str
     value: str | None = None
+    unusual_tags: tuple[str, ...] = ()  # as in SplitWord
 
     def apply(self, sentence: Sentence) -> Sentence:
         first, second = self._pair(sentence)
@@ -117,7 +126,7 @@ class MergeWords(BaseEdit, frozen=True, tag="merge"):
         return sentence
 
     def kept(self, first: Token, second: Token) -> Token:
-        return _word_among(first, second)
+        return _word_among(first, second, self.unusual_tags)
 
     def values(self, sentence: Sentence) -> tuple[str, str]:
         first, second = self._pair(sentence)
@@ -133,19 +142,13 @@ class MergeWords(BaseEdit, frozen=True, tag="merge"):
         return first, second
 
 
-def _word_among(first: Token, second: Token) -> Token:
+def _word_among(first: Token, second: Token, unusual_tags: tuple[str, ...]) -> Token:
     def is_punctuation(token: Token) -> bool:
-        return is_stts_punctuation(token.tag) or bool(_punctuation_tag(token.form))
+        by_tag = is_stts_punctuation(token.tag) != (token.tag in unusual_tags)
+        return by_tag or bool(_punctuation_tag(token.form))
 
     return second if is_punctuation(first) and not is_punctuation(second) else first
 
 
-def _part(token: Token, form: str) -> Token:
-    """A part that is plainly punctuation is tagged so, and has no parent."""
-    if tag := _punctuation_tag(form):
-        return replace(token, form=form, tag=tag, parent=None, label=NO_VALUE)
-    return replace(token, form=form)
-
-
 def _punctuation_tag(form: str) -> str | None:
-    return next((tag for tag, signs in _PUNCTUATION.items() if not form.strip(signs)), None)
+    return next((tag for tag, signs in SIGNS.items() if not form.strip(signs)), None)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _WORDS_AT_ONCE = 6_000
 _MOST_NAMED = 3
+_ROOTS_JOINED = "it has several roots, which the rules do not allow, so they were joined"
 
 _Likely = Sequence[dict[Arc, float]]
 
@@ -156,8 +157,7 @@ class _Proposer:
             top = (built.spines.get(word) or [tokens[word].id])[-1]  # it bears the arc's label
             certainty[top] = certainty.get(top, 1.0) * probability
         if given.heads.count(0) > 1 and any(given.heads[w] == 0 and w in arcs for w in astray):
-            changed = "it has several roots, which the rules do not allow, so they were joined"
-            return Proposed(built.sentence, certainty, changed)
+            return Proposed(built.sentence, certainty, _ROOTS_JOINED)
         names = _listed([f"“{tokens[word].form}”" for word in sorted(astray)])
         changed = f"the rules give another head or label to {names}" if astray else ""
         return Proposed(built.sentence, certainty, changed)
@@ -168,8 +168,10 @@ class _Proposer:
         if not convert(labelled.sentence, self.rules).failures and not past_limits(labelled[0]):
             tree = Hierarchy(sentence)
             names = _listed([tree.describe(tree.nodes[node]) for node in labelled.changed])
-            changed = f"the rules need another category or label for {names}" if names else ""
-            return Proposed(labelled.sentence, labelled.certainty, changed)
+            changes = [f"the rules need another category or label for {names}"] if names else []
+            if any(phrase.id not in tree.phrases for phrase in labelled.sentence.phrases):
+                changes.insert(0, _ROOTS_JOINED)
+            return Proposed(labelled.sentence, labelled.certainty, "; ".join(changes))
         tokens = tuple(replace(token, parent=None, label=OPEN) for token in sentence.tokens)
         words = Sentence(sentence.id, tokens)
         changed = "its phrases do not convert with any labels, so it has new ones"

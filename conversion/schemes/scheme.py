@@ -95,7 +95,7 @@ class Scheme(Struct, frozen=True, dict=True):
 
     def punctuation_tag(self, form: str) -> str | None:
         """The tag to propose for a sign."""
-        tags = [stts_punctuation_tag(form), *self.tags]
+        tags = [stts_punctuation_tag(form), form, *self.tags]  # some schemes tag a comma as one
         return next((t for t in tags if self.is_punctuation(t) and self.allows("tags", t)), None)
 
     def with_stts_punctuation(self, sentence: Sentence) -> Sentence:

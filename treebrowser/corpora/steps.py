@@ -16,9 +16,11 @@ from conversion.edits import (
     Change,
     Edit,
     EditRefusedError,
+    MergeWords,
     NoChangeError,
     SetMorph,
     SetPos,
+    SplitWord,
     new_node_id,
     perform,
     with_fresh_ids,
@@ -26,6 +28,7 @@ from conversion.edits import (
 from conversion.formats.reading import layer_references, read_record
 from conversion.formats.tigerxml.declarations import Usage
 from conversion.schemes.morphology import as_attributes
+from conversion.schemes.retokenising import in_scheme
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.morphology import FEATURES, written_features
 from conversion.trees.sentence import Sentence
@@ -115,6 +118,8 @@ def edit_step(sentence: StoredSentence, edits: Sequence[Edit], *, as_written: bo
         edits = with_fresh_ids(sentence.tree, edits, ids_ever_used(sentence))
     if not as_written and any(isinstance(edit, SetMorph) for edit in edits):
         edits = _with_attributes(sentence, edits)
+    if not as_written and any(isinstance(edit, SplitWord | MergeWords) for edit in edits):
+        edits = in_scheme(edits, sentence.corpus.rules.scheme)
     tree, changes = perform(sentence.tree, edits, prune=not as_written)
     if tree == sentence.tree:
         raise NoChangeError("That changes nothing.")

@@ -15,6 +15,7 @@ from conversion.edits import (
     SplitSentence,
     repeats,
 )
+from conversion.schemes.retokenising import in_scheme
 from treebrowser.corpora import boundaries, steps
 from treebrowser.corpora.change_sets.applying import refuse_if_held
 from treebrowser.corpora.changes import commit
@@ -126,7 +127,8 @@ def _plan(sentence: StoredSentence, change: ChangeRequest) -> steps.Step:
 def _was_made_meanwhile(sentence: StoredSentence, change: ChangeRequest) -> bool:
     if change.since is None:
         return False
+    edits = in_scheme(change.edits, sentence.corpus.rules.scheme)
     return any(
-        repeats(change.edits, [entry.edit for entry in action.edits.filter(counts=True)])
+        repeats(edits, [entry.edit for entry in action.edits.filter(counts=True)])
         for action in sentence.actions.filter(version__gt=change.since).only("sentence")
     )

@@ -56,6 +56,7 @@ def split_name(name: str, separator: str) -> tuple[str, str]:
     return symbol, unescaped(label or NO_VALUE)
 
 
+@lru_cache(maxsize=4096)
 def join_name(symbol: str, label: str, separator: str) -> str:
     symbol = "$[" if symbol == "$(" else escaped(symbol)
     return symbol if (label, separator) == (NO_VALUE, "-") else symbol + separator + escaped(label)
@@ -93,5 +94,7 @@ def unescaped(text: str) -> str:
 
 def escaped(text: str, around: str = "#") -> str:
     """disco-dop reads #LRB#, and readers of Penn brackets -LRB-."""
+    if text.isalnum():
+        return text
     text = text.replace("(", f"{around}LRB{around}").replace(")", f"{around}RRB{around}")
     return re.sub(r"\s", "_", text) or "_"

@@ -1,5 +1,8 @@
 """A Sentence as one line of discbracket: (VROOT (S (PPER-SB 0=Er) (VVFIN-HD 1=lacht)))."""
 
+from itertools import repeat
+from operator import ne
+
 from msgspec.structs import replace
 
 from conversion.formats.base import Losses, Record
@@ -8,7 +11,7 @@ from conversion.formats.brackets.dialects import DIALECTS
 from conversion.formats.brackets.reader import read, tree_and_rest, written_words
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.overrides import overrides
-from conversion.trees.sentence import NO_VALUE, Node, Sentence, Token, symbol
+from conversion.trees.sentence import NO_VALUE, Sentence
 
 _RESPELLED = "values with spaces or the format's own symbols, which were respelled"
 
@@ -39,33 +42,34 @@ def patch_forms(record: Record, sentence: Sentence) -> str:
 
 
 def _tree(sentence: Sentence, root: str, losses: Losses) -> str:
-    tree = Hierarchy(sentence)
-    names = _names(sentence, losses)
+    tree, nodes = Hierarchy(sentence), [*sentence.tokens, *sentence.phrases]
+    names = dict(zip([node.id for node in nodes], _names(sentence, losses), strict=True))
     written = {}
     for position, token in enumerate(sentence.tokens):
         form = spelling.escaped(token.form)
-        losses[_RESPELLED] += spelling.word(form, token.tag) != token.form
+        if spelling.word(form, token.tag) != token.form:
+            losses[_RESPELLED] += 1
         written[token.id] = f" ({names[token.id]} {position}={form})"
     for phrase in tree.bottom_up:
-        inside = "".join([written[child.id] for child in tree.children[phrase.id]])
-        written[phrase.id] = inside and f" ({names[phrase.id]}{inside})"
-        losses["phrases without words"] += not inside
+        if inside := "".join([written[child.id] for child in tree.children[phrase.id]]):
+            written[phrase.id] = f" ({names[phrase.id]}{inside})"
+        else:
+            written[phrase.id] = ""
+            losses["phrases without words"] += 1
     losses["edges of broken graphs"] += len(tree.cut) + len(sentence.stray_edges)
     _count_annotation(sentence, losses)
     return f"({root}{''.join([written[node.id] for node in tree.children[None]])})"
 
 
-def _names(sentence: Sentence, losses: Losses) -> dict[str, str]:
+def _names(sentence: Sentence, losses: Losses) -> list[str]:
     """Labels follow a hyphen, unless only a colon would keep the two parts apart."""
+    meant = [(token.tag, token.label) for token in sentence.tokens]
+    meant += [(phrase.category, phrase.label) for phrase in sentence.phrases]
 
-    def spelled(separator: str) -> tuple[int, dict[str, str]]:
-        names = {n.id: spelling.join_name(symbol(n), n.label, separator) for n in sentence.nodes()}
-        as_read = spelling.separator(list(names.values()))
-
-        def is_misread(node: Node) -> bool:
-            return spelling.split_name(names[node.id], as_read) != (symbol(node), node.label)
-
-        return sum(map(is_misread, sentence.nodes())), names
+    def spelled(separator: str) -> tuple[int, list[str]]:
+        names = [spelling.join_name(symbol, label, separator) for symbol, label in meant]
+        as_read = map(spelling.split_name, names, repeat(spelling.separator(names)))
+        return sum(map(ne, as_read, meant)), names
 
     misread, names = spelled("-")
     if misread and (with_colons := spelled(":"))[0] < misread:
@@ -75,12 +79,20 @@ def _names(sentence: Sentence, losses: Losses) -> dict[str, str]:
 
 
 def _count_annotation(sentence: Sentence, losses: Losses) -> None:
-    tokens: tuple[Token, ...] = sentence.tokens
-    losses["lemmas"] += sum(token.lemma not in (None, "", NO_VALUE) for token in tokens)
-    losses["morphology values"] += sum(token.morph not in ("", NO_VALUE) for token in tokens)
-    overridden = sum(len(overrides(token)) for token in tokens)
+    lemmas = morphs = overridden = attributes = heads = 0
+    for token in sentence.tokens:
+        lemmas += token.lemma not in (NO_VALUE, None, "")
+        morphs += token.morph not in (NO_VALUE, "")
+        if token.attributes:
+            attributes += len(token.attributes)
+            overridden += len(overrides(token))
+    for phrase in sentence.phrases:
+        attributes += len(phrase.attributes)
+        heads += phrase.head is not None
+    losses["lemmas"] += lemmas
+    losses["morphology values"] += morphs
     losses["UD overrides"] += overridden
-    losses["other attributes"] += sum(len(n.attributes) for n in sentence.nodes()) - overridden
+    losses["other attributes"] += attributes - overridden
     losses["secondary edges"] += len(sentence.secondary_edges)
-    losses["manual heads"] += sum(phrase.head is not None for phrase in sentence.phrases)
+    losses["manual heads"] += heads
     losses["permissions for several roots"] += sentence.roots_allowed

@@ -47,7 +47,7 @@ def split_comment(line: str) -> tuple[str, str]:
 
 def opening(sentence: str) -> tuple[list[str], str]:
     """The fields and the comment of its #BOS line."""
-    columns, comment = split_comment(next(LINE.finditer(sentence))[0].rstrip("\r\n"))
+    columns, comment = split_comment(sentence.partition("\n")[0].partition("\r")[0])
     return columns.split(), comment
 
 

@@ -17,9 +17,9 @@ from conversion.formats.export.reader import is_virtual_root, sentence_id
 from conversion.trees import morphology, overrides
 from conversion.trees.sentence import NO_VALUE, Node, Phrase, Sentence, Token
 
+_PHRASE_NUMBERS = frozenset(map(str, range(FIRST_PHRASE, 1000)))
 _NUMBERED = re.compile(r"s(\d+)", re.ASCII)
 _MARK_AND_NUMBER = re.compile(r"(#[BE]OS)(?:[ \t]+(?!%%)\S+)?")
-_PHRASE_NUMBER = re.compile(r"[5-9]\d\d", re.ASCII)
 _UNWRITABLE = re.compile(r"\s|^$|^(?=%%|#[BE]OS$|#[5-9]\d\d$)")
 
 
@@ -30,9 +30,9 @@ def render(sentence: Sentence, position: int, losses: Losses) -> str:
     columns = _Columns(sentence, {}, has_lemma=True)
     lines = [f"#BOS {number} 0 0 0{with_notes('', noted)}"]
     for node in sentence.nodes():
-        fields = [_writable(field, losses) for field in columns.fields(node)]
-        lines.append(_line(node, fields) + with_notes("", columns.notes(node)))
-        losses["other attributes"] += _other_attributes(node)
+        lines.append(_line(node, columns.fields(node), columns.notes(node), losses))
+        if node.attributes:
+            losses["other attributes"] += _other_attributes(node)
     columns.count_losses(losses)
     return "\n".join([*lines, f"#EOS {number}"])
 
@@ -70,8 +70,7 @@ def patch(record: Record, original: Sentence, sentence: Sentence, losses: Losses
         else:
             if isinstance(node, Phrase):
                 place = len(lines) - 2
-            written = _line(node, [_writable(field, losses) for field in fields])
-            line = written + with_notes("", noted) + line_end(record.text)
+            line = _line(node, fields, noted, losses) + line_end(record.text)
         places[place].append(line)
     if sentence.roots_allowed != original.roots_allowed:
         opening, comment = split_comment(lines[0].rstrip("\r\n"))
@@ -108,7 +107,7 @@ class _Columns:
                 self.secondary.setdefault(edge.child, []).extend([edge.label, parent])
                 self.edges_written += 1
         # A row has room for an edge from a missing parent, if it has no real one.
-        loose = {node.id for node in sentence.nodes() if node.parent is None}
+        loose = {n.id for n in sentence.nodes() if n.parent is None} if sentence.stray_edges else ()
         self.missing_parents = {
             edge.child: number
             for edge in sentence.stray_edges
@@ -116,20 +115,24 @@ class _Columns:
         }
 
     def fields(self, node: Node) -> list[str]:
+        numbers, id_ = self.numbers, node.id
+        parent = numbers[node.parent] if node.parent else self.missing_parents.get(id_, "0")
         if isinstance(node, Token):
-            fields = [node.form, node.lemma or NO_VALUE, node.tag, morphology.written(node)]
+            morph = morphology.written(node)
+            fields = [node.form, node.lemma or NO_VALUE, node.tag, morph, node.label, parent]
         else:
-            fields = [self.numbers[node.id], NO_VALUE, node.category, NO_VALUE]
+            fields = [numbers[id_], NO_VALUE, node.category, NO_VALUE, node.label, parent]
         if not self.has_lemma:
             del fields[1]
-        parent = self.numbers[node.parent] if node.parent else self.missing_parents.get(node.id)
-        return [*fields, node.label, parent or "0", *self.secondary.get(node.id, ())]
+        return fields + self.secondary[id_] if id_ in self.secondary else fields
 
     def notes(self, node: Node) -> dict[str, str]:
         if isinstance(node, Token):
-            lemma = {} if self.has_lemma or node.lemma is None else {"lemma": node.lemma}
-            head = self.numbers.get(node.attributes.get(overrides.HEAD, ""))
-            return lemma | overrides.overrides(overrides.with_override(node, overrides.HEAD, head))
+            noted = {} if self.has_lemma or node.lemma is None else {"lemma": node.lemma}
+            if node.attributes and overrides.overrides(node):
+                head = self.numbers.get(node.attributes.get(overrides.HEAD, ""))
+                noted |= overrides.overrides(overrides.with_override(node, overrides.HEAD, head))
+            return noted
         if node.head not in self.numbers:
             return {}
         return {"head-resolving" if node.head_only_resolving else "head": self.numbers[node.head]}
@@ -137,7 +140,7 @@ class _Columns:
     def count_losses(self, losses: Losses) -> None:
         sentence = self.sentence
         losses["node ids, which became numbers"] += sum(
-            self.prefix + self.numbers[node.id] != node.id for node in sentence.nodes()
+            [self.prefix + number != node for node, number in self.numbers.items()]
         )
         losses["edges of broken graphs"] += len(sentence.stray_edges) - len(self.missing_parents)
         losses["secondary edges"] += len(sentence.secondary_edges) - self.edges_written
@@ -146,11 +149,13 @@ class _Columns:
         sentence, taken, unnumbered = self.sentence, set(fixed.values()), []
         for phrase in sentence.phrases:
             own = phrase.id.removeprefix(self.prefix)
-            if phrase.id in fixed or (_PHRASE_NUMBER.fullmatch(own) and own not in taken):
+            if phrase.id in fixed or (own in _PHRASE_NUMBERS and own not in taken):
                 self.numbers[phrase.id] = fixed.get(phrase.id, own)
                 taken.add(self.numbers[phrase.id])
             else:
                 unnumbered.append(phrase.id)
+        if not unnumbered:
+            return
         edges = (*sentence.stray_edges, *sentence.secondary_edges)
         taken.update(edge.parent.removeprefix(self.prefix) for edge in edges)
         free = (str(n) for n in count(FIRST_PHRASE) if str(n) not in taken)
@@ -197,12 +202,16 @@ def _changed_line(
     return text + columns[at:] + with_notes(comment, noted) + line[len(body) :]
 
 
-def _line(node: Node, fields: list[str]) -> str:
-    return ("#" if isinstance(node, Phrase) else "") + "\t".join(fields)
+def _line(node: Node, fields: list[str], noted: dict[str, str], losses: Losses) -> str:
+    line = "\t".join(fields)
+    if "#" in line or "%%" in line or line.split() != fields:  # quicker than a look at each
+        line = "\t".join([_writable(field, losses) for field in fields])
+    line = line if isinstance(node, Token) else f"#{line}"
+    return line + with_notes("", noted) if noted else line
 
 
 def _writable(value: str, losses: Losses) -> str:
-    if value.isalnum() or not _UNWRITABLE.search(value):
+    if not _UNWRITABLE.search(value):
         return value
     losses["values with spaces or the format's own symbols, which got a _"] += 1
     return _UNWRITABLE.sub("_", value)
@@ -210,8 +219,6 @@ def _writable(value: str, losses: Losses) -> str:
 
 def _other_attributes(node: Node) -> int:
     """Features do not count if the morphology's one string holds them."""
-    if not node.attributes:
-        return 0
     if isinstance(node, Phrase):
         return len(node.attributes)
     held = morphology.written(node).lower().split(".")

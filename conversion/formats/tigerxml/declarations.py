@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from html import unescape
 
 from conversion.formats.base import Record, line_end
-from conversion.formats.tigerxml.markup import ATTRIBUTE, Element, spelled_elements
+from conversion.formats.tigerxml.markup import Element, attribute_values, spelled_elements
 from conversion.formats.tigerxml.parsing import local_name, sentence_element
 from conversion.schemes.merging import Declared
 from conversion.schemes.scheme import Kind
@@ -123,7 +122,7 @@ class DeclaredEdits:
 @lru_cache(maxsize=2**14)
 def _uses_of_tag(element: str, attributes: str) -> frozenset[Use]:
     domain = _DOMAINS[element]
-    values = {name: unescape(quoted[1:-1]) for _, name, _, quoted in ATTRIBUTE.findall(attributes)}
+    values = attribute_values(attributes)
     if domain in _LABELS:
         return frozenset([(domain, "", values.get("label", NO_VALUE))])
     names = [n for n in values if n not in ("id", "xmlns") and ":" not in n]

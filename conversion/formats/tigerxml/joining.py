@@ -11,9 +11,10 @@ from conversion.formats.base import BOM, Losses, Record
 from conversion.formats.tigerxml.decisions import respell_former
 from conversion.formats.tigerxml.declarations import Usage, Use, declared_in, declaring, empty_head
 from conversion.formats.tigerxml.ids import ids_in, with_ids, xml_id
-from conversion.formats.tigerxml.markup import ATTRIBUTE, Element, spelled_elements
+from conversion.formats.tigerxml.markup import Element, attribute_values, spelled_elements
 from conversion.formats.tigerxml.parsing import sentence_element
 from conversion.formats.tigerxml.splitter import PROLOG, Surroundings
+from conversion.formats.tigerxml.writer import DANGLING
 from conversion.formats.uniqueness import MADE_UNIQUE, UniqueIds
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -22,6 +23,9 @@ _COMMENT = r"<!--.*?-->"
 _BODY = re.compile(rf"{_COMMENT}|(?P<open><body(?:\s[^<>]*)?>)|(?P<close></body\s*>)", re.DOTALL)
 _EXTERNAL = re.compile(rf"{_COMMENT}|(<subcorpus\s[^<>]*\bexternal\s*=[^<>]*/>)", re.DOTALL)
 _CORPUS = re.compile(rf"{_COMMENT}|(<corpus(?:\s[^<>]*)?>)", re.DOTALL)
+_SECONDARY_EDGE = re.compile(
+    rf"{_COMMENT}|(?:(?<=>)\s*+)?(?P<tag><secedge\b[^<>]*>)(?:(?<=/>)|\s*</secedge\s*>)", re.DOTALL
+)
 _FORMER = "treebrowser-"  # no header can declare the attributes that began so
 _ENDING = "\n</body>\n</corpus>\n"
 _ROOT_TAG = re.compile(r"<corpus\b[^<>]*>|</?body>|</corpus>")
@@ -74,11 +78,20 @@ class XmlFrame:
         return declaring(header, self._context, used, used_is_all=True)
 
     def fitted(self, sentence: str) -> str:
+        if "<secedge" in sentence:
+            sentence = _SECONDARY_EDGE.sub(self._unless_dangling, sentence)
         if not self._ids.any_repeats:
             return sentence
         new = {old: unique for old, unique in self._unique_ids(sentence) if unique != old}
         self._losses[MADE_UNIQUE] += bool(new)
         return with_ids(sentence, new) if new else sentence
+
+    def _unless_dangling(self, edge: re.Match[str]) -> str:
+        """The schema refuses an edge to nothing. One to another sentence is valid, and stays."""
+        if not edge["tag"] or attribute_values(edge["tag"]).get("idref", "") in self._ids:
+            return edge[0]
+        self._losses[DANGLING] += 1
+        return ""
 
     def _unique_ids(self, sentence: str) -> Iterator[tuple[str, str]]:
         """Nodes follow their sentence, as s1-2_500 in s1-2, since corrections rely on that."""
@@ -90,7 +103,7 @@ class XmlFrame:
             yield old, own if follows and own not in self._ids else self._ids.meet(old)
 
     def _with_id(self, start_tag: str) -> str:
-        values = {name: quoted[1:-1] for _, name, _, quoted in ATTRIBUTE.findall(start_tag)}
+        values = attribute_values(start_tag)
         corpus, name = Element("corpus", values, start_tag), xml_id(values.get("id") or self._name)
         while name in self._ids:
             name += "_"

@@ -5,6 +5,7 @@ lxml does the parsing. Its own output would alter quotes, spaces, line ends and 
 
 import re
 from collections.abc import Iterator
+from html import unescape
 
 from lxml import etree
 
@@ -16,7 +17,7 @@ _PIECE = re.compile(
       | (?P<close></[^>]*>) | (?P<open><(?:[^>"']|"[^"]*"|'[^']*')*+>)""",
     re.DOTALL | re.VERBOSE,
 )
-ATTRIBUTE = re.compile(r"""([ \t\r\n]+)([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')""")
+_ATTRIBUTE = re.compile(r"""([ \t\r\n]+)([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')""")
 _TAG_END = re.compile(r"\s*/?>\Z")
 _NEEDS_CARE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -62,7 +63,7 @@ class Element:
         """None removes the attribute."""
         if self.values.get(name) == value:
             return
-        written = next((a for a in ATTRIBUTE.finditer(self.start) if a[2] == name), None)
+        written = next((a for a in _ATTRIBUTE.finditer(self.start) if a[2] == name), None)
         if value is None:
             del self.values[name]
             new = ""
@@ -139,12 +140,16 @@ def spelled_elements(record: Record) -> Element:
     return above[0].children()[0]
 
 
+def attribute_values(start_tag: str) -> dict[str, str]:
+    return {name: unescape(value[1:-1]) for _, name, _, value in _ATTRIBUTE.findall(start_tag)}
+
+
 def attributes(values: dict[str, str]) -> str:
     return "".join([f" {name}={quoted(value)}" for name, value in values.items()])
 
 
 def quoted(value: str) -> str:
-    if _NEEDS_CARE.search(value):
+    if not value.isalnum() and _NEEDS_CARE.search(value):
         value = _NOT_IN_XML.sub("\ufffd", value).translate(_REFERENCES)
     return f'"{value}"'
 

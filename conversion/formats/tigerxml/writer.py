@@ -10,6 +10,8 @@ from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.overrides import other_attributes, overrides
 from conversion.trees.sentence import Edge, Node, Sentence, Token
 
+DANGLING = "secondary edges to nothing"
+
 
 def render(sentence: Sentence, position: int, losses: Losses) -> str:
     text = _element(sentence, losses)
@@ -28,7 +30,7 @@ def _element(sentence: Sentence, losses: Losses) -> str:
     for edge in (*edges, *sentence.stray_edges):
         inside[edge.parent].append(_edge("edge", edge.label, edge.child))
     dangling = sentence.dangling_edges()
-    losses["secondary edges to nothing"] += len(dangling)
+    losses[DANGLING] += len(dangling)
     for edge in [edge for edge in sentence.secondary_edges if edge not in dangling]:
         inside[edge.child].append(_edge("secedge", edge.label, edge.parent))
     crossing = ' discontinuous="true"' if is_discontinuous(sentence) else ""

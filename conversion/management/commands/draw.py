@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from conversion.converter import Conversion, convert
+from conversion.converter import Conversion
 from conversion.drawing import LAPTOP_CANVAS, USUAL_LAYERS, Focus, Layer, draw_sentence
 from conversion.drawing.files import standalone_svg, tikz_dependency
+from conversion.drawing.ud import drawn_conversion
 from conversion.errors import InputError
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
-from conversion.formats import TREE_FORMATS
-from conversion.formats.reading import all_records, open_tree_files, read_record
+from conversion.formats.reading import all_records, open_tree_files, read_record, sentence_id
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.trees.sentence import Sentence
@@ -39,16 +39,13 @@ class Command(BaseTreebrowserCommand):
             )
         shared.add_output(parser)
         shared.add_rules(parser)
+        shared.add_target(parser, "whose arcs to draw; default: that of the rules")
 
     def run(self, **options: Any) -> int:
         rules, wanted = shared.chosen_rules(options), options["sentence"]
         files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
         records = all_records(files, self.progress, "Looking for the sentence")
-        found = [
-            record
-            for record in records
-            if TREE_FORMATS[record.format].sentence_id(record) == wanted
-        ]
+        found = [record for record in records if sentence_id(record) == wanted]
         if not found:
             raise InputError(
                 f"there is no sentence with the id {wanted!r}", str(options["paths"][0])
@@ -57,7 +54,7 @@ class Command(BaseTreebrowserCommand):
             first = f"{found[0].file}, line {found[0].line}"
             self.progress.note(f"{len(found)} sentences have this id; drawing the one in {first}.")
         sentence = read_record(found[0])
-        conversion = convert(sentence, rules)
+        conversion = drawn_conversion(sentence, rules, in_ud=rules.target == "ud")
         if options["to"] == "svg":
             layers = USUAL_LAYERS | {layer for layer in _FURTHER_LAYERS if options[layer]}
             focus = _focus(sentence, conversion, options)

@@ -97,6 +97,12 @@ def test_any_graph_shows_every_node(seed):
     assert {p.id for p in sentence.phrases if p.parent is None} <= set(shown)
 
 
+def test_the_draw_command_shows_the_arcs_of_its_target(cli, tmp_path):
+    (tmp_path / "in.xml").write_text(tiger_xml(tree("[S Sie/PPER/SB lacht/VVFIN/HD ]")))
+    usual, in_ud = (cli("draw", "in.xml", "--sentence=s1", *more) for more in ([], ["--target=ud"]))
+    assert ("nsubj" in usual.stdout, "nsubj" in in_ud.stdout) == (False, True)
+
+
 def test_the_draw_command(cli, tmp_path):
     (tmp_path / "in.xml").write_text(tiger_xml(CROSSING, tree("[AP kalt/ADJD/MO ]", "s2")))
     codes = [

@@ -206,3 +206,16 @@ def test_conllu_has_composed_letters(cli, tmp_path):
 def test_a_word_that_looks_like_an_id_is_not_renamed():
     word = """<t word='a id="s1_1" ' id = 's1_1'/>"""
     assert with_ids(word, {"s1_1": "s2_1"}) == """<t word='a id="s1_1" ' id = "s2_1"/>"""
+
+
+@pytest.mark.parametrize("ending", ["/>", "></secedge>"])
+def test_joined_files_lose_a_secondary_edge_only_if_it_leads_to_nothing(tmp_path, ending):
+    edges = "".join(f'\n<secedge label="MO" idref="{node}"{ending}' for node in ("s2_1", "s9_1"))
+    linked = DECLARED.replace('word="So" pos="ADV"/>', f'word="So" pos="ADV">{edges}</t>')
+    paths = files(tmp_path, linked, DECLARED.replace('"s1', '"s2'))
+
+    data, losses = written(paths, "tigerxml")
+
+    assert losses["secondary edges to nothing"] == 1
+    assert [edge.parent for edge in read_back(tmp_path, data)[0].secondary_edges] == ["s2_1"]
+    assert written(paths[:1], "tigerxml")[0] == linked.encode()

@@ -81,7 +81,10 @@ def test_brackets_keep_their_phrases_and_get_labels(proposals):
 def test_a_phrase_that_no_labels_can_save_changes_its_category_and_says_so(proposals):
     proposed = proposals[MISFITTING]
     assert_sound(proposed, TIGER)
-    assert proposed.changed == "the rules need another category or label for PP “den Tag”"
+    assert proposed.changed == (
+        "it has several roots, which the rules do not allow, so they were joined; "
+        "the rules need another category or label for PP “den Tag”"
+    )
     (phrase,) = [phrase for phrase in proposed.sentence.phrases if phrase.category == "NP"]
     assert proposed.certainty[phrase.id] == 0
 

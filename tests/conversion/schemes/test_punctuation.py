@@ -3,6 +3,7 @@
 import json
 from random import Random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from conversion.diagnosis.checks import checks_for, violations
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.survey import Survey
 from conversion.drawing import draw_sentence
+from conversion.edits import Edit, MergeWords, SplitWord, perform
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules, parse_rules
 from conversion.schemes.rules import Style
@@ -19,6 +21,7 @@ from conversion.trees.hierarchy import Hierarchy
 from tests.graphs import random_sentence
 from tests.treefiles import saved
 from tests.trees import tiger_xml, tree
+from treebrowser.corpora.steps import edit_step
 
 TIGER = load_rules("tiger")
 RULE_FILE = """extends = "tiger"
@@ -109,3 +112,18 @@ def test_conllu_calls_it_punctuation(outputs):
 def test_scores_leave_it_out(outputs):
     scores = map(json.loads, outputs("score FILE FILE --json"))
     assert [each["without_punctuation"]["tokens"] for each in scores] == [5, 5]
+
+
+def test_words_are_split_and_merged_by_the_scheme(make_corpus, tmp_path):
+    text = RULE_FILE + '"$," = false\n"," = { punctuation = true }'
+    rule_file = saved(tmp_path, text, "own.toml")
+    corpus = make_corpus(tree("[NP §/Z(/NK 5/CARD/NK Euro,/NN/NK ]"), rules=str(rule_file))
+    edits = [MergeWords("s1_1"), SplitWord("s1_3", "Euro ,", "new")]
+
+    step = edit_step(corpus.sentences().get(), edits)
+
+    words = [(token.form, token.tag) for token in step.tree.tokens]
+    assert words == [("§5", "CARD"), ("Euro", "NN"), (",", ",")]
+    logged = msgspec.json.encode([change.edit for change in step.changes])
+    replayed = perform(step.sentence.tree, msgspec.json.decode(logged, type=list[Edit]))
+    assert replayed.sentence == step.tree
