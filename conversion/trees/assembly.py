@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import count
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -10,8 +9,6 @@ from conversion import limits
 from conversion.errors import InputError
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import Edge, Node, Phrase, Sentence, Token
-
-_ID, _PARENT = attrgetter("id"), attrgetter("parent")
 
 
 def assemble(
@@ -26,8 +23,9 @@ def assemble(
     stray = list(stray_edges)
     renamed: list[str] = []
     nodes: list[Node] = [*tokens, *phrases]
-    ids, parents = set(map(_ID, nodes)), {None, *map(_ID, phrases)}
-    if len(ids) < len(nodes) or "" in ids or not parents.issuperset(map(_PARENT, nodes)):
+    ids, parents = {node.id for node in nodes}, {node.parent for node in nodes}
+    parents.difference_update([None], [phrase.id for phrase in phrases])
+    if len(ids) < len(nodes) or "" in ids or parents:
         nodes, renamed = _with_unique_ids(nodes, sentence_id)
         nodes = _without_missing_parents(nodes, stray)
         tokens = [node for node in nodes if isinstance(node, Token)]

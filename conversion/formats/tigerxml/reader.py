@@ -52,11 +52,9 @@ class _Target:
         if not self._inside:
             values = self._start_outside(name.rpartition("}")[2], values or {})
         elif name == "edge":
-            child, attachments = values.get("idref", ""), self._found.attachments
-            if child not in attachments or attachments[child][0] is None:
-                attachments[child] = self._parent, values.get("label", NO_VALUE)
-            elif self._parent is not None:
-                self._found.stray.append(Edge(self._parent, child, values.get("label", NO_VALUE)))
+            child, link = values.get("idref", ""), (self._parent, values.get("label", NO_VALUE))
+            if self._found.attachments.setdefault(child, link) is not link:
+                self._attach_again(child, *link)
         elif name == "t":
             self._found.terminals.append(values or {})
         elif name == "nt":
@@ -80,6 +78,12 @@ class _Target:
         elif self._graph is None and name == "graph" and self._open[-1] is self._found.sentence:
             self._graph, self._inside = values, True
         return values
+
+    def _attach_again(self, child: str, parent: str | None, label: str) -> None:
+        if self._found.attachments[child][0] is None:
+            self._found.attachments[child] = parent, label
+        elif parent is not None:
+            self._found.stray.append(Edge(parent, child, label))
 
     def end(self, _: str) -> None:
         if self._open.pop() is self._graph:
