@@ -22,6 +22,7 @@ BATCH_SIZE = 200
 _BATCHES_WORTH_A_POOL = 8
 _MOST_WORKERS = 8
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 has a tenth of a conversion spent collecting
+_LARGER_THAN_A_BATCH = 2**22  # bytes
 # Forking would copy the locks of other threads and the open database connection.
 _SPAWN = multiprocessing.get_context("spawn")
 _PR_SET_PDEATHSIG = 1
@@ -90,6 +91,8 @@ def _start_worker(pickled: bytes) -> None:
     global _workers_function
     _follow_parent()
     _workers_function = pickle.loads(pickled)
+    # Once glibc has freed a large block, it keeps a batch's memory for the next one.
+    bytes(_LARGER_THAN_A_BATCH)
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 

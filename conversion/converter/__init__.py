@@ -3,8 +3,6 @@
 There is no catch-all rule: where the rules do not fit, the annotation is probably wrong.
 """
 
-from collections import defaultdict
-
 from conversion.converter import ellipsis, failures
 from conversion.converter.draft import ROOT, Draft
 from conversion.converter.graph import report_broken_graph
@@ -42,7 +40,7 @@ def convert(sentence: Sentence, rules: RuleSet) -> Conversion:
 
 def _convert_phrases(draft: Draft, doubtful: set[str | None]) -> dict[str, int]:
     """Works bottom-up. Returns the word that stands for each root, by the root's id."""
-    children: defaultdict[str | None, list[int]] = defaultdict(list)
+    children: dict[str | None, list[int]] = {key: [] for key in draft.hierarchy.children}
     for word, parent in enumerate(draft.parents):
         children[parent].append(word)
     roots = {}

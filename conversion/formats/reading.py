@@ -104,7 +104,8 @@ def numbered_records(
     for index, file in enumerate(files):
         record = None
         for record in file.records():
-            _check_external(file, record.lead, record.line - count_lines(record.lead), names)
+            if not record.lead.isspace():
+                _check_external(file, record.lead, record.line - count_lines(record.lead), names)
             if len(record.text) > _UNUSUALLY_LONG:
                 read_record(record)  # refuses one past the limits before a batch of such piles up
             progress.advance(len(record.lead) + len(record.text))

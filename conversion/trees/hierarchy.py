@@ -32,6 +32,11 @@ class Hierarchy:
             node = phrases[node.parent]
             yield node
 
+    def root(self, node: Node) -> Node:
+        while node.parent is not None and node not in self.cut:
+            node = self.phrases[node.parent]
+        return node
+
     @cached_property
     def nodes(self) -> dict[str, Node]:
         return {node.id: node for node in self.sentence.nodes()}
@@ -71,14 +76,16 @@ class Hierarchy:
         return children
 
     def _post_order(self) -> list[Phrase]:
-        children, order = self.children, []
-        stack = children[None].copy()
-        while stack:
-            if type(node := stack.pop()) is Phrase:
-                order.append(node)
-                stack += children[node.id]
-        order.reverse()
-        return order
+        children, order, stack = self.children, [], []
+        below = children[None]
+        while True:
+            for node in below:
+                if type(node) is Phrase:
+                    stack.append(node)
+            if not stack:
+                return order[::-1]
+            order.append(phrase := stack.pop())
+            below = children[phrase.id]
 
     def _place_unreached(self) -> None:
         """Attach the phrases that cover no token, then open each cycle."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
@@ -121,21 +120,17 @@ def _tiger_columns(sentence: Sentence, arcs: Dependencies) -> dict[str, Sequence
         "FORM": [token.form for token in tokens],
         "LEMMA": [token.lemma or ABSENT for token in tokens],
         "XPOS": arcs.tags,
-        "FEATS": [_features(t) if t.attributes else _morph(t.morph) for t in tokens],
+        "FEATS": [_features(t) if t.attributes or t.morph != NO_VALUE else ABSENT for t in tokens],
         "HEAD": head_cells(arcs.heads),
         "DEPREL": arcs.labels,
     }
 
 
 def _features(token: Token) -> str:
-    attributes = token.attributes
-    pairs = [f"{name}={attributes[name]}" for name in _FEATURES if name in attributes]
-    return "|".join(pairs).lower() or _morph(token.morph)
-
-
-@lru_cache(maxsize=4096)
-def _morph(morph: str) -> str:
-    return ABSENT if morph in (NO_VALUE, "") else f"morph={morph.lower()}"
+    own = token.attributes
+    if pairs := own and [f"{name}={own[name]}" for name in _FEATURES if name in own]:
+        return "|".join(pairs).lower()
+    return ABSENT if token.morph in (NO_VALUE, "") else f"morph={token.morph.lower()}"
 
 
 CONLL09 = TigerFormat("conll09", "CoNLL-2009", ".conll09", _conll09)

@@ -5,7 +5,7 @@ Columns go by their CoNLL-U names in every dialect. CoNLL-2009 adds its own: PPO
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -112,12 +112,7 @@ class TokenTable(Struct, frozen=True, dict=True):
 
 
 def head_cells(heads: Sequence[int | None]) -> list[str]:
-    return list(map(_head_cell, heads))
-
-
-@cache
-def _head_cell(head: int | None) -> str:
-    return ABSENT if head is None else str(head)
+    return [ABSENT if head is None else f"{head}" for head in heads]
 
 
 @lru_cache(maxsize=256)
