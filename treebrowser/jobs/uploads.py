@@ -33,5 +33,6 @@ def uploaded_sources(job: Job) -> list[Source]:
     sources = [
         source for number, name in names for source in sources_in(job.folder / str(number), name)
     ]
-    check_size(sum(source.size for source in sources), job.arguments["uploads"][0])
+    if sources:
+        check_size(sum(source.size for source in sources), job.arguments["uploads"][0])
     return sources
