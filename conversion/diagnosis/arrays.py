@@ -1,8 +1,6 @@
 """The kinds of array that the statistics use, and counting in bulk."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +21,7 @@ class Counts:
     def __init__(self, keys: Codes, counts: Codes) -> None:
         """`keys` are sorted, and end with the greatest possible one."""
         self.keys, self.counts = keys, counts
+        self._table: _HashTable | None = None
 
     @classmethod
     def of(cls, occurrences: Codes) -> "Counts":
@@ -30,37 +29,43 @@ class Counts:
         counts[-1] -= 1
         return cls(keys, counts.astype(np.uint32))
 
+    def hashed(self) -> "Counts":
+        """Several times as quick, for three times the memory."""
+        quick = Counts(self.keys, self.counts)
+        quick._table = self._table or _HashTable(self.keys, self.counts)
+        return quick
+
     def __getitem__(self, wanted: Codes) -> Codes:
-        if len(wanted) * 8 < len(self.keys) and "_slots" not in vars(self):
+        if self._table is None and len(self.keys) < 8 * len(wanted):
+            self._table = _HashTable(self.keys, self.counts)
+        if self._table:
+            keys, counts = self._table.at_or_after(wanted).T
+        else:
             places = self.keys.searchsorted(wanted)
             keys, counts = self.keys.take(places), self.counts.take(places)
-        else:
-            keys, counts = self._probed(wanted).T
         found: Codes = counts * (keys == wanted)
         return found
 
-    def _probed(self, wanted: Codes) -> Codes:
-        """For each, the first key that is no smaller, with its count."""
-        shift, slots = self._slots
-        places = (wanted >> shift).astype(np.intp)
-        found = slots.take(places, axis=0)
-        behind = np.flatnonzero(found[:, 0] < wanted)
-        for step in count(1):
-            if not behind.size:
-                break
-            found[behind] = further = slots.take(places.take(behind) + step, axis=0)
-            behind = behind[further[:, 0] < wanted.take(behind)]
-        return found
 
-    @cached_property
-    def _slots(self) -> tuple[int, Codes]:
-        """A hash table: keys are spread evenly, so each stands at or just after its first bits."""
-        bits = max(len(self.keys).bit_length() + 1, _FEWEST_BITS)
-        order = np.arange(len(self.keys))
-        places = np.maximum.accumulate((self.keys >> (32 - bits)) - order) + order
-        slots = np.tile(np.array([_LAST_KEY, 0], np.uint32), (places[-1] + 1, 1))
-        slots[places] = np.column_stack([self.keys, self.counts])
-        return 32 - bits, slots
+class _HashTable:
+    """Keys are spread evenly, so each stands at or just after the slot that its first bits name."""
+
+    def __init__(self, keys: Codes, counts: Codes) -> None:
+        self._shift = 32 - max(len(keys).bit_length() + 1, _FEWEST_BITS)
+        order = np.arange(len(keys))
+        places = np.maximum.accumulate((keys >> self._shift) - order) + order
+        self._slots = np.tile(np.array([_LAST_KEY, 0], np.uint32), (places[-1] + 1, 1))
+        self._slots[places] = np.column_stack([keys, counts])
+
+    def at_or_after(self, wanted: Codes) -> Codes:
+        """For each, a key with its count: its own if it has one, or else a greater one."""
+        places = (wanted >> self._shift).astype(np.intp)
+        found = self._slots.take(places, axis=0)
+        behind, step = np.flatnonzero(found[:, 0] < wanted), 1
+        while behind.size:
+            found[behind] = further = self._slots.take(places.take(behind) + step, axis=0)
+            behind, step = behind[further[:, 0] < wanted.take(behind)], step + 1
+        return found
 
 
 def keys_of(columns: Sequence[Codes], rows: int) -> Codes:

@@ -1,7 +1,7 @@
 """Predicts one target from the counts of its feature templates, which a network weighs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -57,6 +57,10 @@ class Classifier:
                 join(parts), join(offsets), join(chosen), group_starts(join(owners))
             )
             self.network = self.network.trained(examples)
+
+    def hashed(self) -> "Classifier":
+        """The same, for scoring a whole corpus."""
+        return replace(self, tables={fields: t.hashed() for fields, t in self.tables.items()})
 
     def options(self, nodes: Nodes, rows: Rows) -> Placements:
         return self.target.options(nodes, rows, self.values)

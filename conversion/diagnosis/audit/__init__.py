@@ -34,7 +34,7 @@ from conversion.diagnosis.checks.values import is_about_a_value
 from conversion.diagnosis.classifier import Classifier
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.survey import Entry, Survey, encode_sentence
-from conversion.parallel import batched, map_batches, map_threads
+from conversion.parallel import batched, map_batches, map_threads, release_memory
 from conversion.progress import SILENT, Progress
 from conversion.schemes.rules import RuleSet
 from conversion.trees.hierarchy import Hierarchy
@@ -86,6 +86,7 @@ def suspects(
         for index, proposal in some:
             proposed[index].append(proposal)
         progress.advance()
+    release_memory()
     found = [
         Suspect(entry, {v.place for v in surveyed[n].violations}, proposed[n], disputed.get(n, ()))
         for n, entry in enumerate(entries)
@@ -145,7 +146,7 @@ def _proposals(
     survey: Survey, audited: int, wanted: Rows, classifier: Classifier
 ) -> list[tuple[int, Proposal]]:
     """Each with the index of its sentence among those that convert."""
-    found = suspicions(classifier, survey.nodes, audited, wanted)
+    found = suspicions(classifier.hashed(), survey.nodes, audited, wanted)
     rows = found.proposals.node
     doubted = np.isin(rows, wanted) | np.isin(rows, rows[found.odds > WORTH_A_LOOK])
     kept = doubted & (found.odds > LEAST_COUNTED_ODDS)
