@@ -39,7 +39,7 @@ def references(record: Record) -> set[str]:
 def remove_references(sentence: Element, gone: set[str]) -> int:
     """An element that only points goes, and so in turn do those that point at it."""
     removed = 0
-    while mentions := list(_mentions(sentence, gone)):
+    while gone and (mentions := list(_mentions(sentence, gone))):
         gone = set()
         for element, name, named in mentions:
             removed += len(named)

@@ -52,12 +52,12 @@ class Element:
         return [child for child in found if not names or child.name in names]
 
     def descendants(self, *names: str) -> Iterator["Element"]:
-        stack = self.children()[::-1]
+        stack = self.content[::-1]
         while stack:
-            element = stack.pop()
-            stack += element.children()[::-1]
-            if not names or element.name in names:
-                yield element
+            if isinstance(item := stack.pop(), Element):
+                stack += item.content[::-1]
+                if not names or item.name in names:
+                    yield item
 
     def set(self, name: str, value: str | None) -> None:
         """None removes the attribute."""
