@@ -18,6 +18,7 @@ from tests.treefiles import saved
 from tests.trees import tiger_xml, trees
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.derived import RecentlyUsed
+from treebrowser.jobs.publishing import clean_up, leftovers
 from treebrowser.jobs.queue import in_foreground
 from treebrowser.search import shards
 from treebrowser.search.results import find
@@ -115,6 +116,21 @@ def test_the_index_of_another_version_is_made_anew(make_corpus, small_shards):
     corpus.shards.update(program="0.0.1", document=b"another format")
     assert_is_true_of_the_trees(corpus)
     assert not corpus.shards.filter(program="0.0.1").exists()
+
+
+def test_the_clean_up_renews_an_index_that_is_far_behind_or_missing(
+    make_corpus, monkeypatch, indexed
+):
+    monkeypatch.setattr("treebrowser.search.jobs._MOST_REVISIONS_BEHIND", 2)
+    corpus = make_corpus(*trees(*TEXTS))
+    for lemma, built in ("alt", 0), ("neu", 1):
+        edit(corpus, "s1", SetLemma("s1_1", lemma))
+        clean_up()
+        assert len(indexed) == built
+    corpus.shards.update(program="0.0.1")
+    clean_up()
+    assert (len(indexed), list(leftovers())) == (2, [])
+    assert_is_true_of_the_trees(corpus)
 
 
 def test_memory_is_limited_by_size_and_a_larger_corpus_is_still_searched(
