@@ -13,7 +13,7 @@ from conversion.edits.base import (
     with_node,
 )
 from conversion.trees import morphology
-from conversion.trees.sentence import NO_VALUE, Sentence
+from conversion.trees.sentence import NO_VALUE, VIRTUAL_ROOT, Sentence
 
 
 class SetPos(BaseEdit, frozen=True, tag="set-pos"):
@@ -128,6 +128,6 @@ class SetMorph(BaseEdit, frozen=True, tag="set-morph"):
 
 
 def checked_category(value: str) -> str:
-    if value == "VROOT":
+    if value == VIRTUAL_ROOT:
         raise EditRefusedError("VROOT is the virtual root, and cannot be a phrase's category.")
     return checked_name(value, "category")

@@ -102,13 +102,17 @@ class TreeFormat(Struct, frozen=True):
     declared_values: Callable[[str, str], Declared] = lambda header, context: {}
 
 
-Spans = Callable[[str], Iterator[tuple[int, int, str]]]  # each with its context
-
-
 def split_at(
-    spans: Spans, stream: IO[str], file: str, tree_format: str
+    spans: Callable[[str], Iterator[tuple[int, int]]],
+    context_after: Callable[[str, int], str],
+    stream: IO[str],
+    file: str,
+    tree_format: str,
 ) -> Generator[Record, None, tuple[str, int]]:
-    """Cuts at the whole sentences that `spans` finds in a text. Returns the rest, and its line."""
+    """Cuts at the whole sentences that `spans` finds in a text. Returns the rest, and its line.
+
+    `context_after` checks each sentence's lead, given with its line, and returns its context.
+    """
     buffer, line, number = "", 1, 0
     while chunk := stream.read(_CHUNK):
         buffer += chunk + stream.readline(_CHUNK)
@@ -116,8 +120,9 @@ def split_at(
             cause = "a NUL character, which no text has; is the encoding right?"
             raise InputError(cause, file, line + count_lines(buffer.partition("\0")[0]))
         done = 0
-        for start, end, context in spans(buffer):
+        for start, end in spans(buffer):
             lead, text = buffer[done:start], buffer[start:end]
+            context = context_after(lead, line)
             line += count_lines(lead)
             number += 1
             yield Record(file, tree_format, number, line, lead, text, context)

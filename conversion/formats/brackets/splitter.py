@@ -34,12 +34,15 @@ def recognises_positions(head: str) -> bool:
 def split(tree_format: str, stream: IO[str], file: str) -> Generator[Record, None, str]:
     dialect = PLAIN if tree_format == "discbracket" else None
 
-    def spans(text: str) -> Iterator[tuple[int, int, str]]:
+    def spans(text: str) -> Iterator[tuple[int, int]]:
         nonlocal dialect
         dialect = dialect or dialect_of(text)
         return _tree_spans(text, dialect)
 
-    trailer, line = yield from split_at(spans, stream, file, tree_format)
+    def context(lead: str, line: int) -> str:
+        return (dialect or PLAIN).name
+
+    trailer, line = yield from split_at(spans, context, stream, file, tree_format)
     if (at := _skip(trailer, 0)) < len(trailer):
         if trailer[at] == "(":
             cause = "the tree that begins here lacks a closing bracket"
@@ -65,12 +68,12 @@ def tree_end(text: str, start: int, dialect: Dialect) -> int | None:
     return None
 
 
-def _tree_spans(text: str, dialect: Dialect) -> Iterator[tuple[int, int, str]]:
+def _tree_spans(text: str, dialect: Dialect) -> Iterator[tuple[int, int]]:
     start = _skip(text, 0)
     while end := tree_end(text, start, dialect):
         if rest := _AFTER_TAB.match(text, end):
             end = rest.end()
-        yield start, end, dialect.name
+        yield start, end
         start = _skip(text, end)
 
 

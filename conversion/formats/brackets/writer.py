@@ -11,7 +11,7 @@ from conversion.formats.brackets.dialects import DIALECTS
 from conversion.formats.brackets.reader import read, tree_and_rest, written_words
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.overrides import overrides
-from conversion.trees.sentence import NO_VALUE, Sentence
+from conversion.trees.sentence import NO_VALUE, VIRTUAL_ROOT, Sentence
 
 _RESPELLED = "values with spaces or the format's own symbols, which were respelled"
 
@@ -19,7 +19,7 @@ _RESPELLED = "values with spaces or the format's own symbols, which were respell
 def render(sentence: Sentence, position: int, losses: Losses) -> str:
     losses["sentence ids, which became line numbers"] += sentence.id != f"s{position}"
     losses["node ids"] += len(sentence.tokens) + len(sentence.phrases)
-    return _tree(sentence, "VROOT", losses)
+    return _tree(sentence, VIRTUAL_ROOT, losses)
 
 
 def patch(record: Record, original: Sentence, sentence: Sentence, losses: Losses) -> str:
@@ -27,7 +27,7 @@ def patch(record: Record, original: Sentence, sentence: Sentence, losses: Losses
         respelled = replace(record, text=patch_forms(record, sentence))
         if read(respelled) == sentence:
             return respelled.text
-    root = "ROOT" if record.text[1:].lstrip().startswith("ROOT") else "VROOT"
+    root = "ROOT" if record.text[1:].lstrip().startswith("ROOT") else VIRTUAL_ROOT
     return _tree(sentence, root, losses) + tree_and_rest(record)[1]
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from conversion.trees.morphology import FEATURES, features
 from conversion.trees.punctuation import is_stts_punctuation
 from conversion.trees.sentence import NO_VALUE, Token
+from conversion.ud.tags import UD_VALUES
 
 _STTS_BY_UPOS = {
     "ADJ": "ADJA ADJD",
@@ -25,8 +26,7 @@ _STTS_BY_UPOS = {
 _UPOS = {tag: upos for upos, tags in _STTS_BY_UPOS.items() for tag in tags.split()}
 STTS = frozenset({*_UPOS, "FM", "TRUNC", "XY", "$,", "$.", "$("})
 UNIVERSAL_TAGS = frozenset({*_STTS_BY_UPOS, "CONJ", "PUNCT", "SYM", "X"})
-_UD_VALUES = {"Sg": "Sing", "Pl": "Plur", "Comp": "Cmp", "Subj": "Sub"}
-_TIGER_VALUES = {universal: tiger for tiger, universal in _UD_VALUES.items()}
+_TIGER_VALUES = {universal: tiger for tiger, universal in UD_VALUES.items()}
 
 
 def upos(tag: str) -> str:
@@ -62,4 +62,4 @@ def tiger_features(written: dict[str, str]) -> dict[str, str]:
 def _universal(pairs: tuple[tuple[str, str], ...]) -> str:
     # TIGER's "*" marks a value that the form leaves open; UD leaves such features out.
     known = [(name, value.capitalize()) for name, value in sorted(pairs) if value.isalnum()]
-    return "|".join(f"{n.capitalize()}={_UD_VALUES.get(v, v)}" for n, v in known) or "_"
+    return "|".join(f"{n.capitalize()}={UD_VALUES.get(v, v)}" for n, v in known) or "_"

@@ -8,12 +8,11 @@ from conversion.formats.export.lines import (
     UNDECLARED,
     Row,
     notes,
-    opening,
     read_rows,
     split_comment,
     with_notes,
 )
-from conversion.formats.export.reader import sentence_id
+from conversion.formats.export.reader import id_of, number_and_id
 from conversion.formats.textframe import TextFrame
 from conversion.formats.uniqueness import MADE_UNIQUE, UniqueIds
 from conversion.trees.sentence import NO_VALUE
@@ -36,9 +35,9 @@ class ExportFrame(TextFrame):
         return super().lead(text and self._between(text), file, first_in_file)
 
     def note(self, sentence: str) -> None:
-        number, name = _number_and_id(sentence)
+        number, name = number_and_id(sentence)
         self._ids.add([name])
-        if name != _id_of(number):
+        if name != id_of(number):
             self._stand_ins.add([number])
         if number.isascii() and number.isdigit() and len(number) < 19:
             self._highest = max(self._highest, int(number))
@@ -66,13 +65,13 @@ class ExportFrame(TextFrame):
         return "".join(lines)
 
     def _numbered_uniquely(self, sentence: str) -> str:
-        number, name = _number_and_id(sentence)
+        number, name = number_and_id(sentence)
         unique = self._ids.meet(name)
         self._losses[MADE_UNIQUE] += unique != name
-        if name == _id_of(number):
+        if name == id_of(number):
             keeps_number, noted = bool(number) and unique == name, {}
         else:
-            is_free = self._stand_ins.meet(number) == number and _id_of(number) not in self._ids
+            is_free = self._stand_ins.meet(number) == number and id_of(number) not in self._ids
             keeps_number, noted = is_free, {"id": unique}
         if keeps_number and unique == name:
             return sentence
@@ -92,15 +91,6 @@ class ExportFrame(TextFrame):
 
 def _record(sentence: str) -> Record:
     return Record("", "export", 0, 1, "", sentence, UNDECLARED)
-
-
-def _number_and_id(sentence: str) -> tuple[str, str]:
-    fields = opening(sentence)[0]
-    return (fields[1], sentence_id(_record(sentence))) if fields[1:] else ("", "")
-
-
-def _id_of(number: str) -> str:
-    return f"s{number}" if number.isdigit() else number
 
 
 def _is_table(line: str) -> bool:

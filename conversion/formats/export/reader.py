@@ -4,10 +4,8 @@ import re
 from collections.abc import Generator, Iterator
 from typing import IO
 
-from msgspec.structs import replace
-
 from conversion.errors import InputError
-from conversion.formats.base import Losses, Record, count_lines, shortened, split_at
+from conversion.formats.base import Losses, Record, shortened, split_at
 from conversion.formats.export.lines import (
     FORMAT_LINE,
     LINE,
@@ -21,7 +19,7 @@ from conversion.formats.export.lines import (
 )
 from conversion.trees import overrides
 from conversion.trees.assembly import assemble
-from conversion.trees.sentence import Edge, Phrase, Sentence, Token
+from conversion.trees.sentence import VIRTUAL_ROOT, Edge, Phrase, Sentence, Token
 
 _START = re.compile(r"(?:\A|[\r\n])[ \t]*#(?:BOS|BOT|FORMAT)[ \t]")
 _BOUNDARY = re.compile(r"#(BOS|EOS)(?![^ \t\r\n])[^\r\n]*")
@@ -34,19 +32,18 @@ def recognises(head: str) -> bool:
 
 
 def split(stream: IO[str], file: str) -> Generator[Record, None, str]:
-    records = split_at(_sentence_spans, stream, file, "export")
     declared = UNDECLARED
-    while True:
-        try:
-            record = next(records)
-        except StopIteration as end:
-            trailer: str = end.value[0]
-            _check_between(trailer, file, end.value[1])
-            return trailer
-        _check_between(record.lead, file, record.line - count_lines(record.lead))
-        if "#FORMAT" in record.lead:
-            declared = [declared, *FORMAT_LINE.findall(record.lead)][-1]
-        yield replace(record, context=declared)
+
+    def version_after(lead: str, line: int) -> str:
+        nonlocal declared
+        _check_between(lead, file, line)
+        if "#FORMAT" in lead:
+            declared = [declared, *FORMAT_LINE.findall(lead)][-1]
+        return declared
+
+    rest, line = yield from split_at(_sentence_spans, version_after, stream, file, "export")
+    _check_between(rest, file, line)
+    return rest
 
 
 def read(record: Record) -> Sentence:
@@ -76,9 +73,18 @@ def read(record: Record) -> Sentence:
 
 
 def sentence_id(record: Record) -> str:
-    fields, comment = opening(record.text)
-    number = fields[1] if len(fields) > 1 else str(record.number)
-    return notes(comment).get("id") or (f"s{number}" if number.isdigit() else number)
+    return number_and_id(record.text, str(record.number))[1]
+
+
+def number_and_id(sentence: str, default: str = "") -> tuple[str, str]:
+    """What follows #BOS, and the id that it gives unless a comment has another."""
+    fields, comment = opening(sentence)
+    number = fields[1] if len(fields) > 1 else default
+    return number, notes(comment).get("id") or id_of(number)
+
+
+def id_of(number: str) -> str:
+    return f"s{number}" if number.isdigit() else number
 
 
 def node_ids(rows: list[Row], name: str) -> list[str]:
@@ -95,7 +101,7 @@ def node_ids(rows: list[Row], name: str) -> list[str]:
 
 
 def is_virtual_root(row: Row) -> bool:
-    return row.is_phrase and row.fields[1 + row.has_lemma] == "VROOT"
+    return row.is_phrase and row.fields[1 + row.has_lemma] == VIRTUAL_ROOT
 
 
 def count_extras(record: Record, losses: Losses) -> None:
@@ -123,7 +129,7 @@ def _word(words: list[str], position: str | None) -> str | None:
     return {str(n): word for n, word in enumerate(words, 1)}.get(position) if position else None
 
 
-def _sentence_spans(text: str) -> Iterator[tuple[int, int, str]]:
+def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     start = None
     for boundary in _BOUNDARY.finditer(text):
         before = text[max(boundary.start() - 80, 0) : boundary.start()].rstrip(" \t\ufeff")
@@ -132,7 +138,7 @@ def _sentence_spans(text: str) -> Iterator[tuple[int, int, str]]:
         if boundary[1] == "BOS":
             start = boundary.start() if start is None else start
         elif start is not None:
-            yield start, boundary.end(), ""
+            yield start, boundary.end()
             start = None
 
 

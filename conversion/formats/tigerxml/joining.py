@@ -121,7 +121,7 @@ class XmlFrame:
         """Returns what stands for the header where its file begins."""
         is_first = not self._header
         self._file_opened_output = is_first and self._file_has_body and "<corpus" in header
-        context = _context_of(header, file) if "<head" in header else ""
+        context = Surroundings(file).context_after(header, 1) if "<head" in header else ""
         if is_first:
             own = header if self._file_opened_output else "\n<corpus>\n<body>"
             self._header, self._ending = self._checked(_DECLARATION + own, file), _ENDING
@@ -159,12 +159,6 @@ def detach(record: Record) -> Record:
     except InputError:
         return replace(alone, text=etree.tostring(sentence_element(record), encoding="unicode"))
     return alone
-
-
-def _context_of(header: str, file: str) -> str:
-    around = Surroundings(file)
-    around.feed(f"{header}<s/>", 1)
-    return around.context
 
 
 def _without_external_subcorpora(text: str) -> str:

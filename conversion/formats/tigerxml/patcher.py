@@ -12,7 +12,7 @@ from conversion.formats.tigerxml.markup import Element, spelled_elements
 from conversion.formats.tigerxml.reader import read, sentence_id
 from conversion.formats.tigerxml.writer import is_discontinuous, node_values, virtual_root_id
 from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.sentence import NO_VALUE, Node, Phrase, Sentence, Token
+from conversion.trees.sentence import NO_VALUE, VIRTUAL_ROOT, Node, Phrase, Sentence, Token
 
 # One node's edges, each as the id at its other end (None: the virtual root) and its label.
 _Links = list[tuple[str | None, str]]
@@ -47,7 +47,7 @@ class _Graph:
         self.element, self.original, self.sentence = element, original, sentence
         self.nodes = {node.id: node for node in sentence.nodes()}
         nonterminals = list(element.descendants("nt"))
-        self.virtual_roots = [nt for nt in nonterminals if nt.values.get("cat") == "VROOT"]
+        self.virtual_roots = [nt for nt in nonterminals if nt.values.get("cat") == VIRTUAL_ROOT]
         written = [
             *element.descendants("t"),
             *(n for n in nonterminals if n not in self.virtual_roots),
@@ -134,7 +134,7 @@ class _Graph:
 
     def _add_virtual_root(self) -> None:
         """Only its edges can hold the label of a node that has no parent."""
-        root = Element("nt", {"id": virtual_root_id(self.sentence), "cat": "VROOT"})
+        root = Element("nt", {"id": virtual_root_id(self.sentence), "cat": VIRTUAL_ROOT})
         _part(self.element, "nonterminals").append(root)
         self.element.set("root", root.values["id"])
         self.virtual_roots.append(root)

@@ -61,20 +61,14 @@ def start_tag(record: Record) -> Record:
 
 def split(stream: IO[str], file: str) -> Generator[Record, None, str]:
     around = Surroundings(file)
-    records = split_at(_sentence_spans, stream, file, "tigerxml")
-    while True:
-        try:
-            record = next(records)
-        except StopIteration as end:
-            trailer: str = end.value[0]
-            around.close(trailer, end.value[1])
-            return trailer
-        if record.number == 1 or record.lead.strip():
-            around.feed(f"{record.lead}<s/>", record.line - count_lines(record.lead))
-        yield replace(record, context=around.context) if around.context else record
+    rest, line = yield from split_at(
+        _sentence_spans, around.context_after, stream, file, "tigerxml"
+    )
+    around.close(rest, line)
+    return rest
 
 
-def _sentence_spans(text: str) -> Iterator[tuple[int, int, str]]:
+def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     depth = start = 0
     for boundary in _BOUNDARY.finditer(text):
         if boundary.lastgroup == "open":
@@ -85,7 +79,7 @@ def _sentence_spans(text: str) -> Iterator[tuple[int, int, str]]:
         else:
             continue
         if not depth:
-            yield start, boundary.end(), ""
+            yield start, boundary.end()
 
 
 class Surroundings:
@@ -93,9 +87,16 @@ class Surroundings:
 
     def __init__(self, file: str) -> None:
         self.file = file
-        self.context = ""
+        self._context, self._has_sentence = "", False
         self._parser = etree.XMLPullParser(("start",), encoding="utf-8", **SAFE)
         self._lines_fed = self._lines_skipped = 0
+
+    def context_after(self, lead: str, line: int) -> str:
+        """That of a sentence which follows this text."""
+        if not self._has_sentence or lead.strip():
+            self.feed(f"{lead}<s/>", line)
+            self._has_sentence = True
+        return self._context
 
     def feed(self, text: str, line: int) -> None:
         self._lines_skipped = line - 1 - self._lines_fed
@@ -111,7 +112,7 @@ class Surroundings:
         for _, element in self._parser.read_events():
             name = local_name(element)
             if name == "s":
-                self.context = _context(element)
+                self._context = _context(element)
                 while (previous := element.getprevious()) is not None and (
                     parent := element.getparent()
                 ) is not None:

@@ -8,7 +8,7 @@ from conversion.formats.tigerxml.ids import ids_in, with_ids, xml_id
 from conversion.formats.tigerxml.markup import attributes, quoted, unwritable
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.overrides import other_attributes, overrides
-from conversion.trees.sentence import Edge, Node, Sentence, Token
+from conversion.trees.sentence import VIRTUAL_ROOT, Edge, Node, Sentence, Token
 
 DANGLING = "secondary edges to nothing"
 
@@ -43,7 +43,7 @@ def _element(sentence: Sentence, losses: Losses) -> str:
     lines += [_node("t", word, inside.pop(word["id"], []), losses) for word in words]
     lines += ["    </terminals>", "    <nonterminals>"]
     lines += [_node("nt", phrase, inside.pop(phrase["id"], []), losses) for phrase in phrases]
-    lines.append(_node("nt", {"id": root, "cat": "VROOT"}, inside.pop(root, []), losses))
+    lines.append(_node("nt", {"id": root, "cat": VIRTUAL_ROOT}, inside.pop(root, []), losses))
     losses["edges of broken graphs"] += sum(map(len, inside.values()))
     return "\n".join([*lines, "    </nonterminals>", "  </graph>", "</s>"])
 
