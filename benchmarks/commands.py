@@ -5,7 +5,7 @@ from treebrowser.assets import ASSETS
 from treebrowser.corpora.models import Corpus
 
 _TARGETS = {
-    "convert": "3 yardsticks; 150 MB",
+    "convert": "2 yardsticks; 150 MB",
     "import": "3.5 yardsticks; 300 MB",
     "export": "1 yardstick",
 }

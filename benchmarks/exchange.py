@@ -1,9 +1,15 @@
 """Other tree formats, corrections and new versions, through the command line and the web."""
 
+from uuid import uuid4
+
 from benchmarks.bench import Bench
 from benchmarks.web import serving
 
 _SHARE_CORRECTED = 25  # one sentence in so many, as in TIGER's published corrections
+_FACTS = [
+    "correct_lemma({},1,neu).", "correct_surf({},1,neu).", "correct_poscat({},1,nn).",
+    "correct_morph({},1,[case-nom]).", "allow_roots({}).",
+]  # fmt: skip
 
 
 def run(bench: Bench) -> None:
@@ -38,3 +44,20 @@ def run(bench: Bench) -> None:
             "Download as TIGER-XML": page + "tigerxml&download=1",
         }.items():
             bench.report(work, bench.size, f"{web.request(url):.1f} s")
+
+    _memory_of_correct(bench)
+
+
+def _memory_of_correct(bench: Bench) -> None:
+    """Of one sentence in five. The largest corpus serves other topics, so it stays as it is."""
+    facts, twice = bench.scratch / "facts.pl", 2 * bench.size
+    own = bench.imported(bench.file(twice), f"correct-{uuid4().hex}", bench.rules)
+    for size, corpus, options in (
+        (twice, own, []),
+        (10 * bench.size, bench.stored(10 * bench.size), ["--dry-run"]),
+    ):
+        numbers = range(1, size + 1, len(_FACTS))
+        facts.write_text("".join(f"{fact.format(n)}\n" for fact in _FACTS for n in numbers))
+        usage = bench.command("correct", corpus.name, facts, *options)
+        work = " ".join(["`correct", *options]) + "`, with as many facts as sentences"
+        bench.report(work, size, f"{usage.seconds:.0f} s; {usage.megabytes:.0f} MB", "300 MB")

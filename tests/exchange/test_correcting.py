@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.management import call_command
 
 from conversion.corrections.files import Corrections
 from conversion.edits import IntroduceNode, Reattach, SetLemma
@@ -129,6 +130,14 @@ def test_the_commands(cli, tmp_path):
     assert "correct_edge_label(1,4,hd)." in cli("export", "c", "--to", "corrections").stdout
     trees = cli("export", "c", "--to", "export")
     assert (trees.returncode, trees.stdout.count("#BOS")) == (0, 8)
+
+
+def test_the_command_stores_a_file_that_only_joins_sentences(make_corpus, tmp_path):
+    corpus = make_corpus(*TREES)
+
+    call_command("correct", corpus.name, saved(tmp_path, "join_sentences(1,2).", "f.pl"))
+
+    assert corpus.sentences().count() == len(TREES) - 1
 
 
 def test_the_published_corrections_give_the_counts_of_table_4(cli, shared):

@@ -38,7 +38,7 @@ class Command(DatabaseCommand):
                     run.refuse_if_foreign()
                 if options["dry_run"]:
                     _list_edits(change_set)
-                elif run.changed:
+                elif run.changed or run.boundaries:
                     self._apply(change_set, progress)
         for note in run.notes():
             self.progress.note(note)
