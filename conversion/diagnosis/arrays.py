@@ -29,6 +29,9 @@ class Counts:
         counts[-1] -= 1
         return cls(keys, counts.astype(np.uint32))
 
+    def __reduce__(self) -> tuple[type["Counts"], tuple[Codes, Codes]]:
+        return Counts, (self.keys, self.counts)
+
     def hashed(self) -> "Counts":
         """Several times as quick, for three times the memory."""
         quick = Counts(self.keys, self.counts)

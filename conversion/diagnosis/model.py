@@ -1,6 +1,6 @@
 """What one corpus makes likely. It is learned from that corpus's sentences that convert."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,9 +83,6 @@ class Model:
         return msgspec.msgpack.encode(
             _Stored(classifiers, self.names, self.loose_roots, self.scheme)
         )
-
-    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
-        return Model.from_bytes, (self.to_bytes(),)
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> "Model":

@@ -35,6 +35,10 @@ class Target(NamedTuple):
     edit: type[SetPos | SetCategory | SetLabel | Reattach]  # the one that changes its value
     templates: tuple[Template, ...]  # the first few must do for a rough prediction
 
+    def __reduce__(self) -> str:
+        """In another process, it is that process's constant of this name."""
+        return self.name.upper()
+
     @property
     def counted(self) -> list[tuple[str, ...]]:
         return field_sets(self.templates)

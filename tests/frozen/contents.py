@@ -13,6 +13,8 @@ from conversion.formats.reading import read_sentences
 from tests.installation import DEMO
 from treebrowser.operations.backups.archive import Rows, Table, read_frames
 
+NEW_TEXT = "new text"
+
 _EXPORTS = Path(__file__).parent / "exports"
 
 
@@ -27,14 +29,14 @@ def rows_by_table(backup):
     return counts
 
 
-def results_of(installation):
+def results_of(installation, corpus):
     """An export counts as an earlier version's, kept in exports/, if it means the same."""
-    results = {"stats": json.loads(installation.output("stats", "demo", "--json"))}
+    results = {"stats": json.loads(installation.output("stats", corpus, "--json"))}
     for to in ("conll09", "tigerxml", "corrections"):
         path = installation.cwd / f"exported.{to}"
-        installation.run("export", "demo", "--to", to, "-o", path)
+        installation.run("export", corpus, "--to", to, "-o", path)
         data = path.read_bytes()
-        for earlier in _EXPORTS.glob(f"*.{to}.gz"):
+        for earlier in _EXPORTS.glob(f"*.{to}.gz") if corpus == "demo" else ():
             if _MEANINGS[to](earlier) == _MEANINGS[to](path):
                 data = gzip.decompress(earlier.read_bytes())
         results[to] = hashlib.sha256(data).hexdigest()

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import warnings
 from pathlib import Path
 
 import msgspec
@@ -10,14 +9,18 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.db import connection
 
-from conversion.edits import Edit, SetLemma
+from conversion.edits import Edit, SetLemma, SetUdRelation
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules
+from conversion.ud.target import with_target
+from tests.boundaries import TEXTS, ask, join, split, stored
 from tests.change_sets import proposed_update
 from tests.conftest import PASSWORD
-from tests.frozen.contents import results_of, rows_by_table
+from tests.exchange.proposing.conftest import conll
+from tests.frozen.contents import NEW_TEXT, results_of, rows_by_table
 from tests.installation import DEMO, ROOT
 from tests.pages import URLS
+from tests.trees import trees
 from tests.world import World
 from treebrowser import __version__
 from treebrowser.corpora.change_sets.applying import apply
@@ -25,11 +28,16 @@ from treebrowser.corpora.changes import commit
 from treebrowser.corpora.reconverting import change_rules
 from treebrowser.corpora.steps import edit_step, redo_step, restore_step, undo_step
 from treebrowser.editor.claims import claim
-from treebrowser.exchange.models import Decision, SpellingReference
+from treebrowser.exchange.models import Decision, KeptAnnotator, SpellingReference, Teacher
+from treebrowser.findings.dismissing import dismiss
+from treebrowser.findings.models import CorpusParser, StoredFinding, StoredPrediction
 from treebrowser.jobs.models import Job
 from treebrowser.operations.backups.tables import models_by_table
+from treebrowser.ui.models import Submission
 
 FOLDER = Path(__file__).parent / __version__
+# These last only for a while, or are trained again, and a parser takes megabytes.
+_LEFT_OUT = Job, Submission, CorpusParser, StoredPrediction, KeptAnnotator
 _PASSING_LINKS = "{reset}", "{join}"
 
 
@@ -54,6 +62,20 @@ def work_on_the_demo(demo, owner, folder):
     claim(demo, demo.sentences().first().pk, owner)
 
 
+def work_on_new_text(corpus, client, run_jobs):
+    """Sentence boundaries, UD as the target with an override, and proposed sentences."""
+    owner = corpus.memberships.get().user
+    change_rules(corpus, with_target(corpus.rules, "ud"), owner, "For UD", SILENT)
+    corpus.refresh_from_db()
+    split(stored(corpus, "s2"), 2)
+    join(stored(corpus, "s3"))
+    ask(stored(corpus, "s1"), SetUdRelation("s1_1", "expl"))
+    client.post(f"/corpora/{corpus.pk}/settings/add-files/", {"text": conll()})
+    client.post(run_jobs()[-1].result["url"], {"teacher": "none"})
+    run_jobs()
+    assert corpus.proposed_sentences().exists()
+
+
 def lasting_pages(world, client, run_jobs):
     """Those that an admin can open once no job is left. Opening them fills the caches too."""
     paths = [url.of(world) for url in URLS if url.path not in _PASSING_LINKS]
@@ -71,21 +93,29 @@ def test_freeze(
     world = World(owner, make_user, make_corpus, run_jobs)
     SpellingReference.objects.create(corpus=world.stored, reference=demo)
     Decision.objects.create(corpus=world.stored, form="fuer", spelling="für")
+    Teacher.objects.create(corpus=world.stored, teacher=demo)
+    finding = StoredFinding.objects.get(node="s12_3", sentence__corpus=world.stored)
+    dismiss(world.stored, finding, owner)
+    finding.sentence.exceptions.create(node="s12_1", author=owner)
+    world.stored.invitations.get().barred.add(world.users["outsider"])
     admin = world.users["admin"]
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     admin.set_password(PASSWORD)
     admin.save()
     client.force_login(admin)
     client.post(f"{world.corpus}/search/worklist/?{world.query}")
+    work_on_new_text(make_corpus(*trees(*TEXTS), name=NEW_TEXT), client, run_jobs)
     pages = lasting_pages(world, client, run_jobs)
 
     world.stored.audits.last().references.add(demo)
     Job.objects.all().delete()  # they name this machine
     Session.objects.all().delete()
+    Submission.objects.all().delete()
     ours = [m for m in models_by_table(apps).values() if m.__module__.startswith("treebrowser")]
-    empty = [model.__name__ for model in ours if not model.objects.exists() and model is not Job]
-    if empty:
-        warnings.warn(f"No row of these is frozen: {', '.join(empty)}", stacklevel=1)
+    empty = [
+        model.__name__ for model in ours if not model.objects.exists() and model not in _LEFT_OUT
+    ]
+    assert empty == [], "give each table a row"
 
     FOLDER.mkdir(exist_ok=True)
     installation.output("verify")
@@ -97,5 +127,6 @@ def test_freeze(
     assert str(ROOT).encode() not in database
     (FOLDER / "treebrowser.sqlite3.gz").write_bytes(gzip.compress(database, mtime=0))
     rows = rows_by_table(FOLDER / "backup")
-    expected = {"rows": rows, "results": results_of(installation), "pages": pages}
+    results = {name: results_of(installation, name) for name in ("demo", NEW_TEXT)}
+    expected = {"rows": rows, "corpora": results, "pages": pages}
     (FOLDER / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")

@@ -41,7 +41,8 @@ each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: fo
 def assert_whole(installation, folder):
     expected = json.loads((folder / "expected.json").read_text())
     installation.output("verify")
-    assert results_of(installation) == expected["results"]
+    for corpus, results in (expected.get("corpora") or {"demo": expected["results"]}).items():
+        assert results_of(installation, corpus) == results
     installation.output("backup", "again")
     rows = Counter()
     for table, count in expected["rows"].items():

@@ -173,7 +173,8 @@ def test_counts_agree_with_a_counter(size):
     occurrences = random.choice(known, size)
     expected = Counter(occurrences.tolist())
     for wanted in known[-3:], known:
-        assert Counts.of(occurrences)[wanted].tolist() == [expected[k] for k in wanted.tolist()]
+        for counts in Counts.of(occurrences), Counts.of(occurrences).hashed():
+            assert counts[wanted].tolist() == [expected[k] for k in wanted.tolist()]
 
 
 def test_the_command_lists_failures_and_then_findings(cli, tmp_path):
