@@ -33,7 +33,7 @@ def _damage(draft: Draft) -> Iterator[_Damage]:
         found = f"{tree.describe(node)}, here called {node.id}"
         title = "A node's id is missing or taken"
         yield _broken(node, title, found, "an id of its own"), [node.parent, node.id]
-    if all(tree.children.values()):
+    if all(tree.children.values()):  # no phrase is empty
         return
     with_children = {edge.parent for edge in sentence.stray_edges} | {p.parent for p in tree.cut}
     for phrase in sentence.phrases:

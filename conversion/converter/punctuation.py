@@ -47,7 +47,7 @@ def _place_between_words(draft: Draft, token: int, words: list[int]) -> Node | N
     if is_inner and (phrase := _lowest_over(draft, words[following - 1], words[following])):
         draft.parents[token] = phrase.id
         return None
-    root = draft.hierarchy.root(draft.tokens[words[following and following - 1]])
+    root = draft.hierarchy.root(draft.tokens[words[max(following - 1, 0)]])
     if not is_inner and isinstance(root, Phrase):
         draft.parents[token] = root.id
         return None

@@ -61,8 +61,8 @@ class Dependencies(Struct, frozen=True, array_like=True, gc=False):
     def tokens(self, sentence: Sentence) -> list[Token]:
         """The tokens that the columns describe, tagged as the output tags them."""
         own = list(sentence.tokens)
-        if self.tags == [token.tag for token in own] and not self.verb_types:  # so none is left out
-            return own
+        if self.tags == [token.tag for token in own] and not self.verb_types:
+            return own  # as a rule, none is added, left out or tagged otherwise
         by_id = {token.id: token for token in sentence.tokens}
         for node, verb_type in self.verb_types.items():
             attributes = {"vtype": verb_type}

@@ -76,8 +76,8 @@ class Hierarchy:
         return children
 
     def _post_order(self) -> list[Phrase]:
-        children, order, stack = self.children, [], []
-        below = children[None]
+        order: list[Phrase] = []
+        stack, below = [], self.children[None]
         while True:
             for node in below:
                 if type(node) is Phrase:
@@ -85,7 +85,7 @@ class Hierarchy:
             if not stack:
                 return order[::-1]
             order.append(phrase := stack.pop())
-            below = children[phrase.id]
+            below = self.children[phrase.id]
 
     def _place_unreached(self) -> None:
         """Attach the phrases that cover no token, then open each cycle."""

@@ -42,8 +42,8 @@ def patch_forms(record: Record, sentence: Sentence) -> str:
 
 
 def _tree(sentence: Sentence, root: str, losses: Losses) -> str:
-    tree, nodes = Hierarchy(sentence), [*sentence.tokens, *sentence.phrases]
-    names = dict(zip([node.id for node in nodes], _names(sentence, losses), strict=True))
+    tree = Hierarchy(sentence)
+    names = _names(sentence, losses)
     written = {}
     for position, token in enumerate(sentence.tokens):
         form = spelling.escaped(token.form)
@@ -61,7 +61,7 @@ def _tree(sentence: Sentence, root: str, losses: Losses) -> str:
     return f"({root}{''.join([written[node.id] for node in tree.children[None]])})"
 
 
-def _names(sentence: Sentence, losses: Losses) -> list[str]:
+def _names(sentence: Sentence, losses: Losses) -> dict[str, str]:
     """Labels follow a hyphen, unless only a colon would keep the two parts apart."""
     meant = [(token.tag, token.label) for token in sentence.tokens]
     meant += [(phrase.category, phrase.label) for phrase in sentence.phrases]
@@ -75,7 +75,7 @@ def _names(sentence: Sentence, losses: Losses) -> list[str]:
     if misread and (with_colons := spelled(":"))[0] < misread:
         misread, names = with_colons
     losses[_RESPELLED] += misread
-    return names
+    return dict(zip([node.id for node in sentence.nodes()], names, strict=True))
 
 
 def _count_annotation(sentence: Sentence, losses: Losses) -> None:

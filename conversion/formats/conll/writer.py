@@ -64,7 +64,7 @@ def _empty_columns(names: tuple[str, ...], length: int) -> dict[str, Sequence[st
     return {name: numbers if name == "ID" else (ABSENT,) * length for name in names}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _blank_form(
     names: tuple[str, ...], given: tuple[str, ...], length: int
 ) -> tuple[list[tuple[int, str]], list[str]]:
