@@ -1,4 +1,4 @@
-// Elements are built from text, never from strings of markup.
+// Elements are built from text. Only the server makes markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -12,3 +12,8 @@ export const keyCap = (key) => element("kbd", {}, key);
 
 export const button = (label, onclick, key) =>
   element("button", { type: "button", className: "button small", onclick }, label, key && keyCap(key));
+
+export const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
+
+// An empty page if there is no answer.
+export const fetchPage = async (url) => parsePage(await fetch(url).then((response) => response.text()).catch(() => ""));

@@ -1,7 +1,7 @@
 // A finding that is dismissed or repaired stays where it is, and shows what has become of it. So the list
 // neither scrolls nor takes its new order until it is loaded again.
 
-import { byId } from "./dom.js";
+import { byId, fetchPage } from "./dom.js";
 
 const rows = () => [...document.querySelectorAll("[data-finding]")];
 let asked = null;
@@ -9,9 +9,8 @@ let asked = null;
 async function showAsTheyAre() {
   const url = (asked = new URL(location));
   for (const row of rows()) url.searchParams.append("shown", row.dataset.finding);
-  const html = await fetch(url).then((response) => response.text()).catch(() => "");
+  const page = await fetchPage(url);
   if (asked !== url) return;
-  const page = new DOMParser().parseFromString(html, "text/html");
   if (rows().some((row) => !page.getElementById(row.id))) return location.reload(); // such as after a new audit
   byId("status").replaceWith(page.getElementById("status"));
   for (const row of rows()) replaceIfChanged(row, page.getElementById(row.id));

@@ -1,8 +1,7 @@
 // Small behaviours that any page asks for with a data attribute.
 
 import "./forms/sending.js";
-
-const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+import { fetchPage } from "./dom.js";
 
 function switchTheme() {
   const root = document.documentElement;
@@ -15,9 +14,9 @@ function switchTheme() {
 async function refresh(form) {
   const url = `?${new URLSearchParams(new FormData(form))}`;
   history.replaceState(history.state, "", url);
-  const html = await fetch(url).then((response) => response.text()).catch(() => "");
+  const page = await fetchPage(url);
   if (location.search !== url) return;
-  const part = parse(html).querySelector(form.dataset.refresh);
+  const part = page.querySelector(form.dataset.refresh);
   if (!part) return location.reload(); // the old part would be untrue, and the whole page tells what is in the way
   document.querySelector(form.dataset.refresh).replaceWith(part);
   part.querySelectorAll("[data-job]").forEach(follow);

@@ -3,8 +3,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from tests.conftest import PASSWORD
-from treebrowser.accounts.first_admin import first_admin_path
-from treebrowser.accounts.invitations import InvitationUsedError, accept
+from treebrowser.accounts.invitations import InvitationUsedError, accept, first_admin_path
 from treebrowser.accounts.models import Invitation
 
 pytestmark = pytest.mark.django_db

@@ -19,27 +19,20 @@ def responses(live_server, world):
     return responses_in(world)
 
 
-def test_every_page_is_accessible_in_light_and_dark(responses, open_as, assert_accessible):
-    visited, faults = 0, []
+def test_every_page_is_accessible_and_shows_markup_as_text(responses, open_as, assert_accessible):
+    shown, faults = {}, []
     for page in pages_among(responses, open_as):
-        visited += 1
+        assert page.locator("blink").count() == 0, page.url
+        shown[page.url] = page.locator("body").text_content()
+        assert "&lt;" not in shown[page.url], f"escaped twice on {page.url}"
         for scheme, rules in [("light", {}), ("dark", {"runOnly": _RULES_ON_COLOUR})]:
             page.emulate_media(color_scheme=scheme)
             try:
                 assert_accessible(page, **rules)
             except AssertionError as fault:
                 faults.append(f"{scheme}: {fault}")
-    assert visited > 50
+    assert len(shown) > 50
     assert not faults, "\n".join(faults)
-
-
-def test_markup_stays_text_on_every_page(responses, open_as):
-    shown = {}
-    for page in pages_among(responses, open_as):
-        assert page.locator("blink").count() == 0, page.url
-        text = page.locator("body").text_content()
-        assert "&lt;" not in text, f"escaped twice on {page.url}"
-        shown[page.url] = text
     everything = "".join(shown.values())
     for typed in [f"{MARKUP} corpus", f"{MARKUP} user", f"{MARKUP} gut", f"Release {MARKUP}"]:
         assert typed in everything

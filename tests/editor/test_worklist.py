@@ -121,3 +121,13 @@ def test_no_short_list_reads_all_sentences(corpus, owner):
     for sql in [query["sql"] for query in queries]:
         plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
         assert "sentences_by_" not in plan, sql
+
+
+def test_where_nothing_fails_next_goes_on_through_the_text(owner_client, make_corpus):
+    corpus = make_corpus(tree("kalt/ADJD", "s1"), tree("warm/ADJD", "s2"))
+    page = owner_client.get(corpus.sentences().first().get_absolute_url())
+    form = html.fromstring(page.text).get_element_by_id("next")
+
+    assert form.text_content().split() == ["Next", "n"]
+    following = owner_client.get(form.action, dict(form.fields), follow=True)
+    assert following.context["sentence"].name == "s2"

@@ -1,4 +1,4 @@
-"""Invitation links. Each works once."""
+"""Invitation links, and the link that creates the first admin. Each works once."""
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.signing import BadSignature
@@ -48,6 +48,16 @@ def accept(invitation: Invitation, user: User) -> None:
     if corpus:
         corpus.memberships.filter(user=user, role__lt=invitation.role).update(role=invitation.role)
         corpus.memberships.get_or_create(user=user, defaults={"role": invitation.role})
+
+
+def first_admin_path() -> str | None:
+    """Each call renews the link, so the one that a server has just printed is good."""
+    if has_admin():
+        return None
+    invitation = open_invitations().filter(corpus=None).first() or Invitation()
+    invitation.created = timezone.now()
+    invitation.save()
+    return invitation.get_absolute_url()
 
 
 def has_admin() -> bool:

@@ -16,7 +16,10 @@ def change_role(corpus: Corpus, user: User, role: Role | None, *, by: User) -> N
         if membership.filter(role__gt=role or 0).exists():
             for invitation in corpus.invitations.all():
                 invitation.barred.add(user)
-        membership.update(role=role) if role else membership.delete()
+        if role:
+            membership.update(role=role)
+        else:
+            membership.delete()
         owners = corpus.memberships.filter(role=Role.OWNER, user__is_active=True)
         if not by.is_superuser and not owners.exists():
             raise InputError("A corpus needs an owner. Make someone else an owner first.")

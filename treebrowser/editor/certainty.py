@@ -4,7 +4,7 @@ from conversion.trees.sentence import Node, symbol
 from treebrowser.corpora.models import StoredSentence
 
 _SURE = 0.8
-_MOST_MARKED = 6  # marks on half of a tree would point nowhere
+_MOST_OUTLINED = 6  # outlines on half of a tree would point nowhere
 
 
 def unsure_nodes(sentence: StoredSentence) -> list[str]:
@@ -13,7 +13,7 @@ def unsure_nodes(sentence: StoredSentence) -> list[str]:
         return []
     as_proposed = set(map(_annotation, sentence.original.nodes()))
     ids = {node.id for node in sentence.tree.nodes() if _annotation(node) in as_proposed}
-    lowest = sorted(parse.certainty.items(), key=lambda pair: pair[1])[:_MOST_MARKED]
+    lowest = sorted(parse.certainty.items(), key=lambda pair: pair[1])[:_MOST_OUTLINED]
     return [node for node, certainty in lowest if certainty < _SURE and node in ids]
 
 

@@ -21,6 +21,7 @@ _SENTENCES_COUNTED = 1_000  # around the one at hand: enough to rank by, at any 
 _REACH = 20_000 * PLACES_APART  # how far to look for them among proposed ones
 _ACTIONS_COUNTED = 200
 _MOST_TRIED = 2_500  # tokens converted to find the values that repair a failure
+_LEAST_TRIED = 5  # values, however long the sentence is
 
 
 class Option(NamedTuple):
@@ -124,19 +125,15 @@ def _brought_in(changes: Changes) -> Counter[_Usage]:
 def _repairing(
     tree: Sentence, node: Node, kind: Kind, values: list[str], rules: RuleSet
 ) -> set[str]:
-    failures = len(convert_for_target(tree, rules).failures)
+    if not (failures := convert_for_target(tree, rules).failures):
+        return set()
     edit = {"tags": SetPos, "categories": SetCategory, "labels": SetLabel}[kind]
 
     def repairs(value: str) -> bool:
         try:
-            return (
-                len(convert_for_target(edit(node.id, value).apply(tree), rules).failures) < failures
-            )
+            edited = edit(node.id, value).apply(tree)
         except EditRefusedError:
             return False
+        return len(convert_for_target(edited, rules).failures) < len(failures)
 
-    return (
-        set(filter(repairs, values[: _MOST_TRIED // (len(tree.tokens) + 1) + 5]))
-        if failures
-        else set()
-    )
+    return set(filter(repairs, values[: _MOST_TRIED // (len(tree.tokens) + 1) + _LEAST_TRIED]))

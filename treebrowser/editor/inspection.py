@@ -60,10 +60,12 @@ def remedies(tree: Hierarchy, conversion: Conversion) -> list[tuple[str, list[Ed
 
     for edge in sentence.stray_edges:
         child = tree.nodes.get(edge.child)
-        both = child and child.parent and edge.parent in tree.phrases
-        for parent in dict.fromkeys([edge.parent, *([child.parent] if both and child else [])]):
-            title = f"Drop the edge from {name(parent or '')} to {name(edge.child)}"
-            found.append((title, [DropEdge(edge.child, parent or "")]))
+        parents = [edge.parent]
+        if child and child.parent and edge.parent in tree.phrases:  # either may be the wrong one
+            parents.append(child.parent)
+        for parent in dict.fromkeys(parents):
+            title = f"Drop the edge from {name(parent)} to {name(edge.child)}"
+            found.append((title, [DropEdge(edge.child, parent)]))
     found += [(f"Keep the id {node}", [KeepNewId(node)]) for node in sentence.renamed]
     if any(failure.code == "several-roots" for failure in conversion.failures):
         found.append(("Allow several roots here", [AllowRoots()]))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from conversion.converter import Conversion
@@ -101,7 +102,7 @@ def neighbours_of(sentence: StoredSentence) -> dict[str, StoredSentence | None]:
     return {side: s if s and s.file_id == sentence.file_id else None for side, s in beside.items()}
 
 
-def actions_of(sentence: StoredSentence) -> Any:
+def actions_of(sentence: StoredSentence) -> QuerySet[Action]:
     """Newest first, with all that a line of the history shows."""
     actions = Action.objects.filter(sentence=sentence).select_related("author")
     return (

@@ -1,1 +1,1 @@
-"""What all pages share: navigation, tables, charts, downloads and headers."""
+"""What all pages share: forms, paging, charts, downloads and headers."""

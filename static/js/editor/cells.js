@@ -7,8 +7,8 @@ import { ask } from "./picker.js";
 import { NO_VALUE, allows } from "./scheme.js";
 import { facts, wordAfter } from "./store.js";
 
-export const FORM = { title: "Form", op: "set-form", fact: "form" };
-export const LEMMA = { title: "Lemma", op: "set-lemma", fact: "lemma", empty: NO_VALUE };
+const FORM = { title: "Form", op: "set-form", fact: "form" };
+const LEMMA = { title: "Lemma", op: "set-lemma", fact: "lemma", empty: NO_VALUE };
 export const TAG = { title: "Tag", op: "set-pos", fact: "symbol" };
 export const MORPHOLOGY = { title: "Morphology", op: "set-morph", fact: "morph", empty: NO_VALUE };
 export const COLUMNS = [FORM, LEMMA, TAG, MORPHOLOGY];

@@ -16,7 +16,7 @@ const SNAP_PX = 28;
 const SCROLL_EDGE_PX = 40;
 const SCROLL_PX_PER_MS = 0.8;
 const OPEN_AFTER_MS = 500;
-const COMMAND_OF_PART = { symbol: "symbol", label: "label", lemma: "lemma", morph: "morph", upos: "upos", secondary: "secondary" };
+const EDITED_BY_A_CLICK = ["symbol", "label", "lemma", "morph", "upos", "secondary"]; // each part is named after its command
 
 let press = null;
 let onlySelected = null; // the node, if that is all that the last click did
@@ -41,7 +41,7 @@ export function clickNode(shape, event) {
   select([id], { reveal: false });
   if (again) run("symbol");
   else if (part === "arc" && udValues(id).length) run("udRelation");
-  else if (part in COMMAND_OF_PART) run(COMMAND_OF_PART[part]);
+  else if (EDITED_BY_A_CLICK.includes(part)) run(part);
   else onlySelected = id;
 }
 

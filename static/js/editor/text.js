@@ -14,9 +14,9 @@ function wordElement(id, properties) {
   return made;
 }
 
-function mark(parts, className, ids) {
-  const marked = new Set(ids);
-  for (const part of parts) for (const word of part.children) word.classList.toggle(className, marked.has(word.dataset.word));
+function highlight(parts, className, ids) {
+  const chosen = new Set(ids);
+  for (const part of parts) for (const word of part.children) word.classList.toggle(className, chosen.has(word.dataset.word));
 }
 
 on("state", () => {
@@ -24,7 +24,7 @@ on("state", () => {
   const latest = JSON.stringify(words.map((id) => [id, facts(id).form]));
   if (latest !== listed) list(words);
   listed = latest;
-  mark([overview], "failing", state.failing.filter(facts).flatMap((id) => wordsOf([id]).slice(0, 1)));
+  highlight([overview], "failing", state.failing.filter(facts).flatMap((id) => wordsOf([id]).slice(0, 1)));
 });
 
 function list(words) {
@@ -32,9 +32,7 @@ function list(words) {
   overview.replaceChildren(...words.map((id) => wordElement(id, { title: facts(id).form })));
 }
 
-on("selection", () => {
-  mark([text, overview], "selected", wordsOf(selection));
-});
+on("selection", () => highlight([text, overview], "selected", wordsOf(selection)));
 
 // Only a text of hundreds of words scrolls.
 on("reveal", () => {
@@ -50,8 +48,8 @@ on("view", () => {
   const words = idsOf("word");
   const folded = inView(".word.folded").flatMap(({ first, last }) => words.slice(words.indexOf(first), words.indexOf(last) + 1));
   const shown = inView(".word[data-node]").map(({ node }) => node);
-  mark([text, overview], "shown", shown);
-  mark([overview], "in-view", [...shown, ...folded]);
+  highlight([text, overview], "shown", shown);
+  highlight([overview], "in-view", [...shown, ...folded]);
   overview.classList.toggle("needless", shown.length === words.length);
 });
 

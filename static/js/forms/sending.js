@@ -11,7 +11,7 @@
 // A page that shows the result itself cancels the form's event "sent".
 
 import "./clicks.js";
-import { element } from "../dom.js";
+import { element, parsePage } from "../dom.js";
 import { forgetDraft, hasFields, restoreDrafts } from "./drafts.js";
 import { clearNotice, showNotice } from "./notice.js";
 import { reveal } from "./revealing.js";
@@ -96,7 +96,7 @@ function showPage(page) {
 }
 
 const hasType = (answer, type) => answer.getResponseHeader("Content-Type")?.startsWith(type);
-const pageIn = (answer) => new DOMParser().parseFromString(answer.responseText, "text/html");
+const pageIn = (answer) => parsePage(answer.responseText);
 
 function reasonIn(answer) {
   if (answer.status === 413) return TOO_LARGE;

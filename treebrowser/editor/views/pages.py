@@ -38,7 +38,8 @@ def sentence(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse
     if found.removed:  # the log and the notes still name it
         messages.info(request, f"{found} is no longer in the corpus: {found.text[:200]}")
         return redirect(corpus)
-    worklist = Worklist(corpus, request.user, request.GET, default="failing")
+    usual_list = "failing" if corpus.failures().exists() else "converting"
+    worklist = Worklist(corpus, request.user, request.GET, default=usual_list)
     keys = worklist.parts[0]
     # Counting the converting sentences up to this one would read most of the corpus.
     position = keys.position(found.pk) if worklist.status != "converting" else None

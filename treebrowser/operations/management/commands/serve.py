@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 
-from treebrowser.accounts.first_admin import first_admin_path
+from treebrowser.accounts.invitations import first_admin_path
 from treebrowser.corpora.management.base import DatabaseCommand
 from treebrowser.corpora.schema import ensure_database, setting_up
 from treebrowser.jobs.worker import Worker
