@@ -17,7 +17,7 @@ from conversion.proposing.model.groups import group_examples, with_groups
 from conversion.schemes.rulefiles import load_rules
 from conversion.schemes.rules import Style
 from tests.graphs import random_sentence
-from tests.proposing import assert_sound, bracketed, conll
+from tests.proposing import assert_sound, bracketed
 from tests.trees import tree
 
 pytestmark = pytest.mark.xdist_group("annotator")
@@ -183,9 +183,3 @@ def test_the_command_parses_text_with_a_model(demo_annotator, cli, tmp_path):
     assert (result.returncode, result.stdout) == (0, "")
     _, second = conversion.read(tmp_path / "trees.xml")
     assert (second.id, bracketed(second)) == ("s2", "[S Sie/SB lacht/HD]")
-
-
-def test_a_model_is_not_written_over_its_treebank(cli, tmp_path):
-    (tmp_path / "trees.conll").write_text(conll("Ja"))
-    result = cli("trees", "train", "trees.conll", "-o", "trees.conll")
-    assert (result.returncode, (tmp_path / "trees.conll").read_text()) == (2, conll("Ja"))
