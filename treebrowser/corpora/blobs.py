@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from django.db.models import Exists, OuterRef, QuerySet
+from isal import isal_zlib
 
-from conversion.parallel import map_threads
 from conversion.progress import SILENT, Progress
 from treebrowser.corpora.models import Blob, BlobPart, Corpus
 from treebrowser.jobs.publishing import drafting, publish
@@ -26,18 +26,11 @@ def store(
     stream = io.BytesIO(content) if isinstance(content, bytes) else content
     stream.seek(0)
     digest = hashlib.sha256()
-
-    def next_part() -> bytes:
-        digest.update(part := stream.read(_PART_BYTES))
-        return part
-
-    def compress(part: bytes) -> tuple[int, bytes]:
-        return len(part), zlib.compress(part, level=1 if packed else 0)
-
     with drafting(Blob(corpus=corpus)) as blob:
-        for size, compressed in map_threads(compress, iter(next_part, b"")):
-            blob.parts.create(data=compressed)
-            progress.advance(size)
+        while part := stream.read(_PART_BYTES):
+            digest.update(part)
+            blob.parts.create(data=isal_zlib.compress(part) if packed else zlib.compress(part, 0))
+            progress.advance(len(part))
         publish(blob, size=stream.tell(), checksum=digest.hexdigest())
     return blob
 
@@ -59,7 +52,7 @@ def read(blob: Blob) -> bytes:
 
 def parts_of(blob: Blob) -> Iterator[bytes]:
     """Each is checked by zlib, but not the whole by its SHA-256, which takes as long again."""
-    return map(zlib.decompress, blob.parts.values_list("data", flat=True).iterator(chunk_size=4))
+    return map(isal_zlib.decompress, blob.parts.values_list("data", flat=True).iterator(chunk_size=4))
 
 
 def unused() -> QuerySet[Blob]:

@@ -1,9 +1,9 @@
 """The documents in the database's binary columns. Worker processes use this without Django."""
 
-import zlib
 from typing import NamedTuple
 
 import msgspec
+from isal import isal_zlib as zlib  # the same format, several times as fast
 
 from conversion.converter import Dependencies, Failure
 from conversion.corrections.excerpts import Excerpt
@@ -30,7 +30,7 @@ def encode_conflicts(conflicts: list[Conflict]) -> bytes | None:
 
 
 def encode_record(record: Record) -> bytes:
-    return zlib.compress(encode(record), level=1)
+    return zlib.compress(encode(record))
 
 
 def decode_record(document: Document) -> Record:
@@ -38,7 +38,7 @@ def decode_record(document: Document) -> Record:
 
 
 def encode_excerpt(excerpt: Excerpt) -> bytes:
-    return zlib.compress(encode(excerpt), level=1)
+    return zlib.compress(encode(excerpt))
 
 
 def decode_excerpt(document: Document) -> Excerpt:
@@ -55,7 +55,7 @@ class Parse(msgspec.Struct):
 decode_parse = msgspec.msgpack.Decoder(Parse).decode
 
 
-class Result(NamedTuple):
+class Result(msgspec.Struct, array_like=True, gc=False):
     """What is stored of a conversion."""
 
     dependencies: bytes
@@ -63,7 +63,7 @@ class Result(NamedTuple):
     elliptical: bool
 
 
-class Imported(NamedTuple):
+class Imported(msgspec.Struct, gc=False):
     """A record made ready to store."""
 
     name: str
@@ -82,8 +82,10 @@ def prepare_tree(rules: RuleSet, record: Record, tree: Sentence) -> Imported:
     return Imported(tree.id, tree.text, encode(tree), encode_record(record), result_of(tree, rules))
 
 
-def identities(records: list[Record]) -> list[Identity]:
-    return [Identity(tree.id, tree.text) for tree in map(read_record, records)]
+def identities(records: list[tuple[int, Record]]) -> list[tuple[int, Identity]]:
+    """Each keeps its file's index."""
+    trees = ((file, read_record(record)) for file, record in records)
+    return [(file, Identity(tree.id, tree.text)) for file, tree in trees]
 
 
 class StoredTree(NamedTuple):

@@ -42,8 +42,7 @@ class _QueriedKeys:
     """In the text's order."""
 
     def __init__(self, rows: QuerySet[Any], field: str = "pk") -> None:
-        keys = rows.values_list(field, flat=True).order_by("place")
-        self._keys = keys if field == "pk" else keys.distinct()
+        self._keys = rows.values_list(field, flat=True).order_by("place")
 
     def count(self) -> int:
         return self._keys.count()
@@ -218,7 +217,7 @@ class Worklist:
             case "failing":
                 wanted = {"code": self.code, "category": self.category}
                 rows = self._open_failures().filter(**{k: v for k, v in wanted.items() if v})
-                return _QueriedKeys(rows, "sentence_id")
+                return _QueriedKeys(rows.distinct(), "sentence_id")
             case "elliptical":
                 return _QueriedKeys(self.corpus.attempts().filter(elliptical=True), "sentence_id")
             case "converting" | "not failing":

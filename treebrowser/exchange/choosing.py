@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from conversion.formats.base import Record
 from treebrowser.corpora.models import Corpus, StoredSentence
@@ -31,8 +31,9 @@ class Choice(NamedTuple):
             return corpus.sentences().none()
         if not self.reviewed_only:
             return corpus.proposed_sentences()
-        parsed = unreviewed(corpus).filter(certainty__isnull=False)
-        return corpus.sentences().filter(Q(pk__in=corpus.proposed_sentences()) | Q(pk__in=parsed))
+        proposed = corpus.proposed_sentences().order_by().values("pk")
+        parsed = unreviewed(corpus).filter(certainty__isnull=False).values("pk")
+        return StoredSentence.objects.filter(pk__in=proposed.union(parsed)).order_by("place")
 
     def withheld_with_reasons(self, corpus: Corpus) -> list[LeftOut]:
         return [

@@ -1,7 +1,6 @@
 """Storing tree files as a new corpus, or adding them to one."""
 
 import hashlib
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from io import BufferedIOBase
@@ -12,7 +11,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Max
 
-from conversion.formats.base import Record
 from conversion.formats.headers import declared_in, headers_of, with_headers
 from conversion.formats.reading import TreeFile, numbered_records
 from conversion.formats.repeats import MOST_LISTED, repeats_notice
@@ -26,21 +24,26 @@ from treebrowser.corpora.change_sets.proposing import Effect, store, temporary
 from treebrowser.corpora.changes import write
 from treebrowser.corpora.models import (
     PLACES_APART,
+    Attempt,
     ChangeSet,
     Corpus,
     Proposal,
     Role,
     RuleVersion,
     SourceFile,
+    StoredFailure,
+    StoredSentence,
 )
 from treebrowser.corpora.names import checked_corpus_name, claiming
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.writes import Write, addition
 from treebrowser.exchange.preparing import prepare_batch
+from treebrowser.jobs.database import analyze
 from treebrowser.jobs.publishing import drafting, publish
 from treebrowser.search.shards import add_shard
 
 _SENTENCES_PER_TRANSACTION = 500
+_SENTENCES_THAT_CHANGE_PLANS = 5_000
 _Columns = Iterable[dict[str, Any]]  # for each sentence in turn, beyond what its file says
 
 
@@ -65,10 +68,10 @@ def import_corpus(
         for writes, index in _additions(corpus, files, rows, more, progress):
             with locked(corpus) as latest:
                 keys = cast(list[int], write(latest, writes))
-                places = [new.columns["place"] for new in writes]
-                add_shard(
-                    latest, latest.revision, keys[-1], [*zip(keys, places, strict=True)], index
-                )
+                placed = [(key, w.columns["place"]) for key, w in zip(keys, writes, strict=True)]
+                add_shard(latest, latest.revision, keys[-1], placed, index)
+        if corpus.sentence_count() >= _SENTENCES_THAT_CHANGE_PLANS:
+            analyze(StoredSentence, Attempt, StoredFailure)
         for row, file in zip(rows, files, strict=True):
             corpus.all_files.filter(pk=row.pk).update(**columns_of(file, file.trailer))
         with claiming(name, owner) as named:
@@ -126,7 +129,7 @@ def columns_of(file: TreeFile, trailer: str) -> dict[str, Any]:
 
 
 def names_of(files: Sequence[TreeFile]) -> str:
-    return ", ".join([file.name for file in files[:3]]) + ", …" * (len(files) > 3)
+    return ", ".join(file.name for file in files) if len(files) < 3 else f"{len(files):,} files"
 
 
 def note_repeated_ids(corpus: Corpus, progress: Progress) -> None:
@@ -147,17 +150,11 @@ def _additions(
     """Batches of sentences that follow the corpus's last; for a new corpus, with their index."""
     note_misfits(files, corpus.rules, progress)
     last = corpus.sentences().aggregate(last=Max("place", default=0))["last"]
-    places, upcoming = count(last + PLACES_APART, PLACES_APART), deque[int]()
-
-    def records() -> Iterator[Record]:
-        for index, record in numbered_records(files, progress, "Importing"):
-            upcoming.append(rows[index].pk)
-            yield record
-
-    columns = iter(more)
+    places, columns = count(last + PLACES_APART, PLACES_APART), iter(more)
+    records = numbered_records(files, progress, "Importing")
     prepare = partial(prepare_batch, corpus.rules, not corpus.published)
-    for batch, index in map_batches(prepare, batched(records(), _SENTENCES_PER_TRANSACTION)):
-        writes = [addition(new, upcoming.popleft(), next(places)) for new in batch]
+    for batch, index in map_batches(prepare, batched(records, _SENTENCES_PER_TRANSACTION)):
+        writes = [addition(new, rows[file].pk, next(places)) for file, new in batch]
         for new in writes:
             new.columns |= next(columns, {})
         yield writes, index

@@ -8,9 +8,12 @@ from treebrowser.corpora.documents import Imported, prepare_tree
 
 
 def prepare_batch(
-    rules: RuleSet, with_index: bool, records: list[Record]
-) -> tuple[list[Imported], bytes]:
-    """And their part of the search index, which costs least while the trees are at hand."""
-    trees = list(map(read_record, records))
-    prepared = [prepare_tree(rules, *pair) for pair in zip(records, trees, strict=True)]
+    rules: RuleSet, with_index: bool, records: list[tuple[int, Record]]
+) -> tuple[list[tuple[int, Imported]], bytes]:
+    """Each keeps its file's index. The search index costs least while the trees are at hand."""
+    trees = [read_record(record) for _, record in records]
+    prepared = [
+        (file, prepare_tree(rules, record, tree))
+        for (file, record), tree in zip(records, trees, strict=True)
+    ]
     return prepared, Index(trees).to_bytes() if with_index else b""

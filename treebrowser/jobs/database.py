@@ -76,6 +76,14 @@ def update_each(model: type[Model], rows: Mapping[int, Mapping[str, Any]]) -> No
             cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", values)
 
 
+def analyze(*models: type[Model]) -> None:
+    """After many new rows: PostgreSQL would plan without them until it looks by itself."""
+    if connection.vendor == "postgresql":
+        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {tables}")
+
+
 def take_turns(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """Lets SQLite's writers queue, which by themselves they do not.
 

@@ -1,5 +1,6 @@
 """Where a job's process starts. Django is not set up when this is imported."""
 
+import gc
 import os
 from uuid import UUID
 
@@ -15,5 +16,6 @@ def main(job_id: UUID) -> None:
     job = Job.objects.get(pk=job_id)
     if queue.is_background(job) and hasattr(os, "nice"):
         os.nice(10)  # edits come first
+    gc.freeze()  # or each full collection walks all the code that is loaded
     with JobProgress(job).reported() as progress:
         queue.run(progress)

@@ -1,5 +1,7 @@
 """What the commands on the database share."""
 
+import gc
+
 from conversion.errors import InputError
 from conversion.management.base import BaseTreebrowserCommand
 from treebrowser.corpora.change_sets.applying import wait_until_whole
@@ -11,6 +13,7 @@ from treebrowser.jobs.faults import explain
 class DatabaseCommand(BaseTreebrowserCommand):
     def prepare(self) -> None:
         ensure_database(self.progress)
+        gc.freeze()  # or each full collection walks all the code that is loaded
 
     def explain(self, error: Exception) -> str | None:
         return explain(error)

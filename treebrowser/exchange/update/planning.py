@@ -1,6 +1,6 @@
 """Reading a new version beside the stored one, and proposing what follows from it."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from django.contrib.auth.models import User
@@ -172,16 +172,11 @@ def _same_text(old: Record, new: Record) -> bool:
 
 def _new_files(files: Sequence[TreeFile], progress: Progress) -> list[NewFile]:
     """Reads every sentence, so bad input is found before anything is stored."""
-    new, upcoming = [NewFile(file.name, []) for file in files], deque[int]()
-
-    def records() -> Iterator[Record]:
-        for index, record in numbered_records(files, progress, "Reading"):
-            upcoming.append(index)
-            yield record
-
-    for identities in map_batches(documents.identities, batched(records())):
-        for identity in identities:
-            new[upcoming.popleft()].sentences.append(identity)
+    new = [NewFile(file.name, []) for file in files]
+    records = batched(numbered_records(files, progress, "Reading"))
+    for identities in map_batches(documents.identities, records):
+        for index, identity in identities:
+            new[index].sentences.append(identity)
     return new
 
 

@@ -14,7 +14,7 @@ from django.db.models import Field, Model
 from conversion.errors import InputError
 from conversion.progress import Progress
 from treebrowser.corpora import schema
-from treebrowser.jobs.database import insert_rows
+from treebrowser.jobs.database import analyze, insert_rows
 from treebrowser.jobs.publishing import clean_up
 from treebrowser.operations.backups.archive import Frame, Header, Rows, Table, damaged, read_frames
 from treebrowser.operations.backups.tables import models_by_table, set_last_key
@@ -44,7 +44,7 @@ def restore_backup(path: Path, progress: Progress) -> None:
                     pass
                 raise InputError(f"the database refuses its rows: {error}", str(path)) from error
             schema.migrate()
-            _analyse()
+            analyze()
             clean_up()  # work may have been under way
 
 
@@ -112,10 +112,3 @@ def _converter(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:
         return None
     prepare = partial(field.get_db_prep_save, connection=connection)
     return lambda value: prepare(field.to_python(value))
-
-
-def _analyse() -> None:
-    """PostgreSQL would plan as for empty tables until it looks at them by itself."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("ANALYZE")
