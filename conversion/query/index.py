@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, count
-from operator import attrgetter
 
 import msgspec
 import numpy as np
@@ -16,7 +15,7 @@ from conversion import limits
 from conversion.trees import morphology
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.punctuation import IsPunctuation
-from conversion.trees.sentence import NO_VALUE, Node, Sentence
+from conversion.trees.sentence import NO_VALUE, Phrase, Sentence, Token
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -154,24 +153,23 @@ class Index:
         columns = (self._columns[name] for name in _COLUMNS)
         return [self.sentence, self.parent, self.depth, self.secondary, self._bundle, *columns]
 
-    def _read_values(self, tokens: Sequence[Node], phrases: Sequence[Node], codes: _Codes) -> None:
+    def _read_values(self, tokens: list[Token], phrases: list[Phrase], codes: _Codes) -> None:
         def column(values: Iterable[str], start: int = 0) -> Numbers:
             found = np.fromiter(map(codes.__getitem__, values), np.int32)
             return np.pad(found, (start, self.size - start - len(found)))
 
-        lemmas = map(attrgetter("lemma"), tokens)
         self._columns = {
-            "word": column(map(attrgetter("form"), tokens)),
-            "lemma": column([lemma or NO_VALUE for lemma in lemmas]),
-            "pos": column(map(attrgetter("tag"), tokens)),
-            "cat": column(map(attrgetter("category"), phrases), len(tokens)),
-            "label": column(map(attrgetter("label"), [*tokens, *phrases])),
+            "word": column([token.form for token in tokens]),
+            "lemma": column([token.lemma or NO_VALUE for token in tokens]),
+            "pos": column([token.tag for token in tokens]),
+            "cat": column([phrase.category for phrase in phrases], len(tokens)),
+            "label": column([t.label for t in tokens] + [p.label for p in phrases]),
         }
         # The other features come in few combinations, so a node stores the number of its bundle.
         bundles = defaultdict[tuple[str | None, tuple[tuple[str, str], ...]], int](count().__next__)
         numbers = [
-            bundles[morph, tuple(attributes.items()) if attributes else ()]
-            for morph, attributes in map(attrgetter("morph", "attributes"), tokens)
+            bundles[token.morph, tuple(token.attributes.items()) if token.attributes else ()]
+            for token in tokens
         ]
         numbers += [bundles[None, tuple(phrase.attributes.items())] for phrase in phrases]
         self._bundle = np.array(numbers, np.int32)

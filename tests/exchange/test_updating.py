@@ -257,6 +257,15 @@ def test_any_series_of_updates_ends_as_the_last_file_and_undoes_to_the_first(
         assert state_of(corpus) == before
 
 
+def test_lists_follow_the_new_order_of_sentences(make_corpus, update, owner):
+    gaps = [tree(f"[S {word}/PPER/SB auch/ADV/MO ]", word) for word in ("ich", "du", "er")]
+    corpus = make_corpus(*gaps, sentence(1), sentence(2, "Es"))
+    update(corpus, trees=tiger_xml(sentence(2, "Es"), sentence(1), *reversed(gaps)))
+    for status, expected in {"elliptical": ["er", "du", "ich"], "failing": ["s2", "s1"]}.items():
+        listed, _ = Worklist(corpus, owner, {"status": status}).page("")
+        assert [each.name for each in listed] == expected
+
+
 def test_places_ascend_and_few_sentences_move():
     random = Random(1)
     places = spaced([None] * 20)

@@ -52,7 +52,9 @@ def read(blob: Blob) -> bytes:
 
 def parts_of(blob: Blob) -> Iterator[bytes]:
     """Each is checked by zlib, but not the whole by its SHA-256, which takes as long again."""
-    return map(isal_zlib.decompress, blob.parts.values_list("data", flat=True).iterator(chunk_size=4))
+    return map(
+        isal_zlib.decompress, blob.parts.values_list("data", flat=True).iterator(chunk_size=4)
+    )
 
 
 def unused() -> QuerySet[Blob]:

@@ -17,7 +17,7 @@ from treebrowser.corpora.models import Blob, ChangeSet, Corpus, RuleVersion
 from treebrowser.corpora.reconverting import retire
 from treebrowser.jobs.liveness import JOBS_ARE_KEPT
 from treebrowser.jobs.models import Job
-from treebrowser.jobs.publishing import chore, clean_up, discard, vouch
+from treebrowser.jobs.publishing import add_to_clean_up, clean_up, confirm_job, discard
 from treebrowser.jobs.queue import cancel, enqueue, handler
 
 APPLY, PLAN_UNDO, DELETE = "apply", "plan-undo", "delete"
@@ -56,7 +56,7 @@ def plan_undo(job: Job, progress: Progress) -> dict[str, Any]:
 
 @handler(DELETE)
 def delete_corpus(job: Job, progress: Progress) -> dict[str, Any]:
-    vouch(irrevocably=True)  # half a deletion is no use
+    confirm_job(irrevocably=True)  # half a deletion is no use
     discard(Corpus.objects.filter(pk=job.corpus_id or 0))
     for other in Job.objects.active().filter(corpus_id=job.corpus_id):
         cancel(other)
@@ -84,7 +84,7 @@ def _replaced() -> QuerySet[RuleVersion]:
     return RuleVersion.objects.filter(retired=False).exclude(corpus__current_rules=F("pk"))
 
 
-chore(_interrupted, finish)
-chore(_expired, lambda row: discard(_expired().filter(pk=row.pk)))
-chore(_replaced, retire)
-chore(blobs.unused, lambda row: discard(Blob.objects.filter(pk=row.pk)))
+add_to_clean_up(_interrupted, finish)
+add_to_clean_up(_expired, lambda row: discard(_expired().filter(pk=row.pk)))
+add_to_clean_up(_replaced, retire)
+add_to_clean_up(blobs.unused, lambda row: discard(Blob.objects.filter(pk=row.pk)))

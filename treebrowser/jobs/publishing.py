@@ -16,7 +16,7 @@ from treebrowser.jobs.progress import CancelledError
 Row = TypeVar("Row", bound=Publishable)
 
 _ROWS_PER_TRANSACTION = 500
-_CHORES: list[tuple[Callable[[], QuerySet[Any]], Callable[[Any], object]]] = []
+_TASKS: list[tuple[Callable[[], QuerySet[Any]], Callable[[Any], object]]] = []
 
 
 @contextmanager
@@ -34,13 +34,13 @@ def drafting(row: Row) -> Iterator[Row]:
 @transaction.atomic
 def publish(row: Publishable, **values: Any) -> None:
     """Shows the draft, and gives it these values."""
-    vouch()
+    confirm_job()
     if not type(row).with_drafts.filter(pk=row.pk).update(published=True, **values):
         raise CancelledError
     row.refresh_from_db()
 
 
-def vouch(*, irrevocably: bool = False) -> None:
+def confirm_job(*, irrevocably: bool = False) -> None:
     """Raises if this job was cancelled or taken for dead, so that its drafts may be gone.
 
     Neither can happen from here to the end of the transaction.
@@ -56,16 +56,16 @@ def discard(rows: QuerySet[Any]) -> None:
     rows.update(published=False, writer=None)
 
 
-def chore(find: Callable[[], QuerySet[Row]], action: Callable[[Row], object]) -> None:
+def add_to_clean_up(find: Callable[[], QuerySet[Row]], action: Callable[[Row], object]) -> None:
     """Adds to the clean-up what to do with each row found, once its writer has ended."""
-    _CHORES.append((find, action))
+    _TASKS.append((find, action))
 
 
 def leftovers() -> Iterator[Callable[[], object]]:
-    """What there is to do. Chores come first, since they may discard rows."""
+    """What there is to do. The tasks of apps come first, since they may discard rows."""
     autodiscover_modules("jobs")
     at_work = Exists(Job.objects.active().filter(pk=OuterRef("writer")))
-    for find, action in _CHORES:
+    for find, action in _TASKS:
         yield from (partial(action, row) for row in find().exclude(at_work))
     for model in apps.get_models():
         if issubclass(model, Publishable):

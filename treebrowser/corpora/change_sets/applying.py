@@ -23,7 +23,7 @@ from treebrowser.jobs.database import snapshot, update_each
 from treebrowser.jobs.liveness import fail_dead_jobs
 from treebrowser.jobs.models import current_job_key
 from treebrowser.jobs.progress import CancelledError
-from treebrowser.jobs.publishing import clean_up, vouch
+from treebrowser.jobs.publishing import clean_up, confirm_job
 from treebrowser.ui.waiting import BusyError
 
 State = ChangeSet.State
@@ -106,7 +106,7 @@ def _begin(change_set: ChangeSet, latest: Corpus) -> bool:
     )
     if not current.update(state=State.APPLYING, writer=current_job_key(), created=timezone.now()):
         return False
-    vouch(irrevocably=True)
+    confirm_job(irrevocably=True)
     Corpus.objects.filter(pk=latest.pk).update(held=True)
     return True
 

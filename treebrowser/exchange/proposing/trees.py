@@ -30,7 +30,7 @@ from treebrowser.corpora.models import Action, Corpus, StoredSentence
 from treebrowser.corpora.revisions import locked
 from treebrowser.corpora.steps import Step
 from treebrowser.editor.models import Claim
-from treebrowser.jobs.publishing import vouch
+from treebrowser.jobs.publishing import confirm_job
 from treebrowser.review.models import Note
 
 _FORMAT = "tigerxml"  # it holds any tree
@@ -84,7 +84,7 @@ class Proposer(NamedTuple):
         self.progress.start("Proposing trees", total := untouched(corpus).count())
         changed = 0
         with spooled(self._new_trees(corpus)) as new:  # so that cancelling changes no tree
-            vouch(irrevocably=True)
+            confirm_job(irrevocably=True)
             self.progress.start("Storing", total)
             for trees in map(dict, batched(new, _WRITTEN_AT_ONCE)):
                 wait_until_whole(corpus, self.progress)
