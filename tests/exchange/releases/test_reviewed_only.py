@@ -123,7 +123,8 @@ def test_the_form_says_all_that_will_be_left_out(maintainer):
     maintainer.decide("s5", "approve")
     maintainer.decide("s6", "set-aside", "A list.")
     page = html.fromstring(maintainer.get("exchange:releases").text)
-    plain, reviewed = (" ".join(p.text_content().split()) for p in page.cssselect(".warning"))
+    warnings = page.cssselect(".unless-reviewed-only.warning, .if-reviewed-only.warning")
+    plain, reviewed = (" ".join(p.text_content().split()) for p in warnings)
     assert "leave out 4 sentences" in plain
     assert "leave out 5 sentences" in reviewed
     assert "2 edited sentences as imported" in reviewed
