@@ -27,6 +27,7 @@ _BEYOND_THE_GRAPH = re.compile(
           | graph (?:\s+(?:root|discontinuous)="[^"]*")* \s*> )""",
     re.VERBOSE,
 )
+_ONLY_AN_ID = re.compile(r'<s id="[^"]*">')
 _POINTERS = ("idref", "subgraph")
 
 
@@ -55,6 +56,8 @@ def remove_references(sentence: Element, gone: set[str]) -> int:
 
 def count_extras(record: Record, losses: Losses) -> None:
     if not _BEYOND_THE_GRAPH.search(record.text, 1) and record.text.count("<graph") < 2:
+        if _ONLY_AN_ID.match(record.text):
+            return
         record = start_tag(record)  # the rest need not be parsed again
     sentence = sentence_element(record)
     losses["comments"] += sum(1 for _ in sentence.iter(etree.Comment))
