@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -105,7 +105,9 @@ class _Revision:
             return []
         self.kind, shared = Kind.SOURCE, {"corpus_id": self.corpus.pk, "revision": self.number}
         # A sentence that was split off has a log, which begins with that.
-        rows = [shared | w.columns | {"version": int(w.recuts)} for w in writes]
+        rows: list[dict[str, Any]] = [
+            shared | w.columns | {"version": int(w.recuts)} for w in writes
+        ]
         insert_each(StoredSentence, rows)
         written = self.corpus.all_sentences.filter(revision=self.number)
         keys = sorted(written.values_list("pk", flat=True))[-len(rows) :]  # keys only ever rise

@@ -36,7 +36,7 @@ def ensure_database(progress: Progress = SILENT) -> None:
             if not applied:  # going through all the migrations would take seconds
                 _create_tables()
                 for migration, _ in pending:
-                    executor.record_migration(migration)
+                    executor.record_migration(migration)  # type: ignore[call-arg, arg-type]
             migrate()
 
 

@@ -1,7 +1,7 @@
 """What Django does not do for us in the database, on either kind of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -42,7 +42,7 @@ def in_snapshot() -> bool:
     return not transaction.get_autocommit() and not connection.in_atomic_block
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Plain values, in the order of `columns`. This is several times as quick as `bulk_create`."""
     quote = connection.ops.quote_name
     names, slots = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
