@@ -18,6 +18,7 @@ from conversion.errors import InputError
 from conversion.learning.installation import local_encoder
 from conversion.limits import MAX_UPLOAD_BYTES
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
+from treebrowser.assets import ASSETS
 from treebrowser.environment import host_in_url
 
 _THREADS = 16  # heavy requests, at work or waiting, take six at most
@@ -71,7 +72,7 @@ def create_server(listener: socket.socket, host: str, proxy: str | None) -> Any:
 def _warm_up() -> None:
     """Imports the views, and compiles the templates and checks, so that no request has to."""
     reverse("home")
-    folder = settings.ASSETS / "templates"
+    folder = ASSETS / "templates"
     for path in folder.rglob("*.html"):
         get_template(path.relative_to(folder).as_posix())
     for name in BUILT_IN:
