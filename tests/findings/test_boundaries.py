@@ -5,8 +5,8 @@ from tests.boundaries import TEXTS, ask, join, split, stored
 from tests.findings.planting import audit_with, finding
 from tests.trees import trees
 from treebrowser.findings.dismissing import dismiss
+from treebrowser.findings.following import follow_edits
 from treebrowser.findings.learning import audit_jobs, up_to_date_audit
-from treebrowser.findings.staleness import follow_edits
 
 
 def test_findings_and_dismissals_follow_their_nodes_there_and_back(make_corpus, owner):

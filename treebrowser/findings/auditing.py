@@ -17,11 +17,11 @@ from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.corpora.reading import stored_trees
 from treebrowser.findings.acceptance import accepted_repairs
 from treebrowser.findings.fitting import better_rules
+from treebrowser.findings.following import follow_edits
 from treebrowser.findings.grouping import best_repairs
 from treebrowser.findings.models import Audit, BestRepair, CorpusParser
 from treebrowser.findings.predictions import parser_of, stored_predictions
 from treebrowser.findings.rechecking import apply_standing_checks, check_proposed
-from treebrowser.findings.staleness import follow_edits
 from treebrowser.findings.storing import store_findings
 from treebrowser.jobs.publishing import clean_up, delete_in_turns, discard, drafting, publish
 

@@ -11,10 +11,10 @@ from treebrowser.corpora.jobs import corpus_of
 from treebrowser.corpora.models import Corpus
 from treebrowser.findings.auditing import run_audit
 from treebrowser.findings.catching_up import GROUPING, RECHECKING
+from treebrowser.findings.following import follow_edits
 from treebrowser.findings.grouping import group_all
 from treebrowser.findings.learning import current_audit, up_to_date_audit
 from treebrowser.findings.rechecking import apply_standing_checks
-from treebrowser.findings.staleness import follow_edits
 from treebrowser.findings.standing import APPLYING
 from treebrowser.jobs.models import Job
 from treebrowser.jobs.publishing import discard

@@ -16,9 +16,10 @@ from conversion.edits import perform
 from treebrowser.corpora.models import Corpus, StoredSentence
 from treebrowser.corpora.revisions import Changes
 from treebrowser.findings import catching_up
+from treebrowser.findings.following import follow_if_few
 from treebrowser.findings.models import Audit, FindingKind, StoredFinding
 from treebrowser.findings.rechecking import changed_sentences
-from treebrowser.findings.staleness import EditsSince, follow_if_few
+from treebrowser.findings.staleness import EditsSince
 from treebrowser.findings.standing import Standing
 from treebrowser.ui.paging import as_number
 

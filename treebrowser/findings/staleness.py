@@ -1,7 +1,7 @@
 """What the edits since an audit leave of its findings. None may fight what a person has done."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -14,16 +14,10 @@ from conversion.diagnosis.checks.standing import PREFIX
 from conversion.diagnosis.checks.values import is_about_a_value
 from conversion.diagnosis.wording import Repair, repair_of
 from conversion.edits import EditRefusedError, perform
-from conversion.parallel import batched
-from conversion.progress import SILENT, Progress
 from conversion.trees.hierarchy import Hierarchy
 from treebrowser.corpora.models import Corpus, LoggedEdit
-from treebrowser.corpora.revisions import Changes, locked
-from treebrowser.findings.models import Audit, Outcome, StoredFinding, encode_repairs
-from treebrowser.findings.rechecking import changed_sentences, recheck, to_recheck
+from treebrowser.findings.models import Audit, StoredFinding
 from treebrowser.findings.standing import Standing
-from treebrowser.findings.teaching import outcome_of, teach
-from treebrowser.jobs.database import update_each
 
 
 class EditsSince:
@@ -126,64 +120,3 @@ class EditsSince:
             return place in self._violations(finding)
         (violations,) = self._standing.violations([finding.sentence.tree])
         return any(violation.place == place for violation in violations)
-
-
-def follow_if_few(corpus: Corpus, audit: Audit, most_sentences: int) -> bool:
-    """Whether the findings are up to date now."""
-    if audit.checked < corpus.revision:
-        if to_recheck(Changes(corpus, audit.checked))[most_sentences:].exists():
-            return False
-        follow_edits(corpus, audit)
-    return True
-
-
-def follow_edits(corpus: Corpus, audit: Audit, progress: Progress = SILENT) -> None:
-    """Resolves and reopens findings by the changes since the last look, and learns from them."""
-    if audit.checked >= corpus.revision:
-        return
-    recheck(audit, Changes(corpus, audit.checked), progress)
-    affected = sorted(set(_affected(corpus, audit)))
-    progress.start("Checking findings", len(affected))
-    for keys in batched(affected):
-        findings = list(audit.findings.filter(pk__in=keys).select_related("sentence", "kind"))
-        _check(corpus, findings, EditsSince(corpus, audit, findings))
-        progress.advance(len(keys))
-    teach(corpus)
-    audit.checked = corpus.revision
-    Audit.objects.filter(pk=audit.pk).update(checked=audit.checked)
-
-
-def _affected(corpus: Corpus, audit: Audit) -> Iterator[int]:
-    """The keys of the findings in changed sentences, and of those that cite an edited node."""
-    changed = changed_sentences(Changes(corpus, audit.checked)).values("pk")
-    # Not from the audit's side, or the database would read all its findings.
-    own = StoredFinding.objects.filter(sentence__in=changed).values_list("pk", "audit")
-    yield from (key for key, its_audit in own if its_audit == audit.pk)
-    logged = LoggedEdit.objects.filter(action__sentence__in=changed)
-    edited = {
-        (key, LoggedEdit(document=document).edit.node)
-        for key, document in logged.values_list("action__sentence", "document")
-    }
-    since_the_audit = Changes(corpus, audit.revision).sentences().values("pk")
-    citing = StoredFinding.objects.filter(first_example__in=since_the_audit)
-    for key, its_audit, examples in citing.values_list("pk", "audit", "examples") if edited else []:
-        if its_audit == audit.pk and not edited.isdisjoint(map(tuple, examples)):
-            yield key
-
-
-def _check(corpus: Corpus, findings: Sequence[StoredFinding], edits: EditsSince) -> None:
-    columns, outcomes = dict[int, dict[str, object]](), list[Outcome]()
-    for finding in findings:
-        if edits.leave_open(finding):
-            columns[finding.pk] = {
-                "resolved": False,
-                "still_good_document": encode_repairs(edits.still_good(finding)),
-                "still_good_at": finding.sentence.version,
-            }
-        else:
-            columns[finding.pk] = {"resolved": True}
-            if action := edits.resolving_action(finding):
-                outcomes.append(outcome_of(finding, action))
-    with locked(corpus):
-        Outcome.objects.bulk_create(outcomes, ignore_conflicts=True)
-        update_each(StoredFinding, columns)

@@ -1,5 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
+from conversion.schemes.rulefiles import load_rules, write_rules
+from conversion.schemes.scheme import Entry
 from tests.trees import tiger_xml, tree
 
 
@@ -41,3 +44,12 @@ def test_a_query_for_the_virtual_root_gets_a_hint(cli):
     result = cli("search", '[cat="VROOT"] > [cat="S"]', "corpus.xml", "--count")
     assert (result.returncode, result.stdout) == (0, "0\n")
     assert "use root" in result.stderr
+
+
+def test_the_rules_say_what_is_punctuation(cli, tmp_path):
+    (tmp_path / "own.xml").write_text(tiger_xml(tree("[S Komm/VVIMP/HD ] !/PUNKT", "s1")))
+    rules = load_rules("tiger")
+    scheme = rules.scheme.with_entries("tags", {"PUNKT": Entry(punctuation=True)})
+    (tmp_path / "own.toml").write_text(write_rules(replace(rules, scheme=scheme)), "utf-8")
+    asked = "search", "#t:[T] & root(#t)", "own.xml"
+    assert (cli(*asked).stdout, cli(*asked, "--rules", "own.toml").stdout) == ("s1\n", "")
