@@ -25,7 +25,7 @@ class _SharedIds(InMemory[frozenset[str]]):
 @register.simple_tag(takes_context=True)
 def file_of_namesake(context: template.Context, sentence: StoredSentence) -> str:
     """Nothing for a sentence whose id is unique in its corpus."""
-    once: dict[str, Any] = context.render_context.dicts[0]  # which included templates share
+    once: dict[Any, Any] = context.render_context.dicts[0]  # which included templates share
     if _SharedIds.name not in once:
         once[_SharedIds.name] = _SharedIds(context["request"].corpus).current()
     if sentence.name not in once[_SharedIds.name]:
