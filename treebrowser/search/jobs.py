@@ -5,7 +5,7 @@ from django.db.models.functions import Coalesce
 
 from treebrowser import __version__
 from treebrowser.corpora.models import Corpus, StoredSentence
-from treebrowser.jobs.publishing import chore
+from treebrowser.jobs.publishing import add_to_clean_up
 from treebrowser.search.models import StoredShard
 from treebrowser.search.shards import catch_up
 
@@ -19,4 +19,4 @@ def _far_behind() -> QuerySet[Corpus]:
     return Corpus.objects.annotate(due=Coalesce(due, 0)).filter(Exists(later))
 
 
-chore(_far_behind, catch_up)
+add_to_clean_up(_far_behind, catch_up)
