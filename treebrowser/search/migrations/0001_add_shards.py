@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('corpora', '0010_narrow_the_indexes_of_lists'),
+        ('corpora', '0004_drop_what_revisions_replace'),
     ]
 
     operations = [
