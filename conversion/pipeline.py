@@ -15,7 +15,7 @@ from conversion.parallel import batched, map_batches
 from conversion.schemes.rules import RuleSet
 from conversion.trees.cutting import next_free_id
 
-_AT_A_TIME = 20
+_AT_A_TIME = 10
 
 
 class Converted(NamedTuple):
