@@ -145,6 +145,23 @@ def test_a_cancelled_release_leaves_nothing(corpus):
     assert (corpus.releases.count(), BlobPart.objects.count()) == (0, 0)
 
 
+def test_a_fault_in_either_thread_ends_a_release_and_both_threads(corpus, monkeypatch):
+    class Cancelling(Progress):
+        def start(self, step, total=None):
+            raise CancelledError
+
+    def fail(*_):
+        raise OSError("no room")
+
+    threads = threading.active_count()
+    with pytest.raises(CancelledError):
+        make_release(corpus, "1.0", None, Cancelling(), reviewed_only=False)
+    monkeypatch.setattr("treebrowser.corpora.documents.write_dependencies", fail)
+    with pytest.raises(OSError, match="no room"):
+        make_release(corpus, "1.0", None, SILENT, reviewed_only=False)
+    assert (threading.active_count(), BlobPart.objects.count()) == (threads, 0)
+
+
 @pytest.mark.django_db(transaction=True)
 def test_all_formats_show_one_moment_while_people_edit(corpus, maintainer):
     def edit(step):

@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('corpora', '0008_add_proposed_sentences'),
+        ('corpora', '0004_drop_what_revisions_replace'),
         ('exchange', '0003_drop_what_revisions_replace'),
     ]
 

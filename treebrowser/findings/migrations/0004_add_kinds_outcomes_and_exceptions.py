@@ -16,7 +16,7 @@ def give_kinds(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('corpora', '0005_allow_namesakes'),
+        ('corpora', '0004_drop_what_revisions_replace'),
         ('findings', '0003_drop_what_revisions_replace'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

@@ -12,7 +12,7 @@ def mark(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('corpora', '0006_add_nodes_to_selections'),
+        ('corpora', '0004_drop_what_revisions_replace'),
         ('findings', '0004_add_kinds_outcomes_and_exceptions'),
     ]
 

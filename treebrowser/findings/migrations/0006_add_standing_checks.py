@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('corpora', '0007_add_schemes'),
+        ('corpora', '0004_drop_what_revisions_replace'),
         ('findings', '0005_mark_dismissed_findings'),
     ]
 

@@ -1,7 +1,8 @@
-"""Gives each stored rule set the scheme that it resembles, with what the files' headers say."""
+"""Fills in what 0.1.0 did not store."""
 
 import msgspec
-from django.db import migrations, models
+from django.db import migrations
+from django.db.models import OuterRef, Subquery
 from msgspec.structs import replace
 
 from conversion.formats.headers import Header, declared_in
@@ -11,8 +12,10 @@ from treebrowser.corpora.documents import decode_record
 
 
 def add_schemes(apps, schema_editor):
+    """Each rule set gets the scheme that it resembles, with what the files' headers say."""
     for corpus in apps.get_model("corpora.Corpus").objects.all():
-        declared = declared_in(map(header_of, corpus.all_files.filter(removed=False).exclude(format="").order_by("pk")))
+        files = corpus.all_files.filter(removed=False).exclude(format="").order_by("pk")
+        declared = declared_in(map(header_of, files))
         for version in corpus.rule_versions.all():
             rules = decode_rules(version.document)
             rules = replace(rules, scheme=with_declared(rules.scheme, declared))
@@ -27,18 +30,18 @@ def header_of(file):
     return Header.before(decode_record(first.record_document))
 
 
+def copy_places(apps, schema_editor):
+    sentence = apps.get_model("corpora.StoredSentence").objects.filter(pk=OuterRef("sentence"))
+    apps.get_model("corpora.Attempt").objects.update(place=Subquery(sentence.values("place")))
+    # PostgreSQL alters no table with checks pending, and an upgrade is one transaction.
+    schema_editor.connection.check_constraints()
+
+
 class Migration(migrations.Migration):
+    dependencies = [("corpora", "0005_add_proposed_and_split_sentences")]
 
-    dependencies = [
-        ('corpora', '0006_add_nodes_to_selections'),
-    ]
-
+    # Only a restore goes back, on an empty database.
     operations = [
-        migrations.AlterField(
-            model_name='revision',
-            name='kind',
-            field=models.CharField(choices=[('trees', 'Trees'), ('review', 'Review'), ('source', 'Source'), ('rules', 'Rules'), ('scheme', 'Scheme'), ('narrowed', 'Narrowed')], max_length=10),
-        ),
-        # Only a restore goes back, on an empty database.
         migrations.RunPython(add_schemes, migrations.RunPython.noop),
+        migrations.RunPython(copy_places, migrations.RunPython.noop),
     ]
