@@ -45,7 +45,7 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     if small or workers == 1:
         yield from map(function, stream)
         return
-    pool = ProcessPoolExecutor(workers, _SPAWN, _start_worker, (pickle.dumps(function),))
+    pool = ProcessPoolExecutor(workers, _SPAWN, _start_worker, (bytearray(pickle.dumps(function)),))
     yield from _mapped(pool, _work, stream)
 
 
@@ -86,11 +86,12 @@ def start_process(function: Callable[..., object], *arguments: object) -> BasePr
     return process
 
 
-def _start_worker(pickled: bytes) -> None:
+def _start_worker(pickled: bytearray) -> None:
     """The function arrives once, so what it holds, such as rules, keeps its caches."""
     global _workers_function
     _follow_parent()
     _workers_function = pickle.loads(pickled)
+    pickled.clear()  # it may hold a large model
     # Once glibc has freed a large block, it keeps a batch's memory for the next one.
     bytes(_LARGER_THAN_A_BATCH)
     gc.freeze()
