@@ -3,7 +3,7 @@
 import pytest
 
 from conversion.edits import SetUdRelation, SetUpos
-from tests.trees import AT_HOME, trees
+from tests.trees import AT_HOME, HEADLESS, TWO_SUBJECTS, trees
 from treebrowser.corpora.changes import commit
 from treebrowser.corpora.steps import edit_step
 
@@ -40,3 +40,15 @@ def test_latex_has_the_words_as_they_are_exported(overridden, owner_client):
     assert r"PRON \& ADP \& DET \& PROPN" in latex
     assert r"\depedge{2}{3}{expl:pv}" in latex
     assert r"\depedge{2}{7}{punct}" in latex
+
+
+def test_a_release_warns_of_what_only_ud_leaves_out_where_that_is_the_target(
+    make_corpus, owner_client, tmp_path
+):
+    (rules := tmp_path / "ud.toml").write_text('extends = "tiger"\ntarget = "ud"\n')
+    corpus = make_corpus(*trees(AT_HOME, HEADLESS, TWO_SUBJECTS), rules=str(rules))
+
+    page = owner_client.get(f"{corpus.get_absolute_url()}releases/").text
+
+    assert ">1 sentence</a>, as failing" in page
+    assert "1 sentence that gives no valid UD" in page

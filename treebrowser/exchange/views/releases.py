@@ -23,7 +23,7 @@ from treebrowser.exchange.models import Release
 from treebrowser.exchange.releases import comparing, storage
 from treebrowser.exchange.releases.holdings import held_edits, held_lines, held_tree
 from treebrowser.exchange.releases.manifest import Manifest, manifest_of
-from treebrowser.exchange.ud_failures import Titles, ud_failures
+from treebrowser.exchange.ud_failures import ud_failures
 from treebrowser.jobs.queue import enqueue
 from treebrowser.review.statistics import TABLE_4
 from treebrowser.ui.downloads import download
@@ -45,7 +45,7 @@ def releases(request: Request, corpus: Corpus) -> HttpResponse:
         "left_out_if_reviewed_only": left_out(corpus, reviewed).count,
         "unapproved": Choice(reviewed_only=True).as_imported(corpus).count,
         "proposed": corpus.proposed_sentences().count,
-        "ud_failures": lambda: _left_out_of_ud_alone(corpus),
+        "ud_failures": lambda: ud_failures(corpus) if supports_ud(corpus.rules) else {},
     }
     return render(request, "exchange/releases.html", context)
 
@@ -132,11 +132,6 @@ def _chosen(request: Request, corpus: Corpus) -> tuple[Release, Release]:
         get_object_or_404(corpus.releases, pk=number_in(request, n)) for n in ("old", "new")
     )
     return old, new
-
-
-def _left_out_of_ud_alone(corpus: Corpus) -> Titles | None:
-    """Where UD is the target, they count among the failing sentences."""
-    return ud_failures(corpus) if supports_ud(corpus.rules) and corpus.rules.target != "ud" else {}
 
 
 def _facts(manifest: Manifest) -> dict[str, str]:
