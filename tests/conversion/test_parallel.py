@@ -1,6 +1,9 @@
-"""A process that is killed takes along all that it started."""
+"""A process that is killed takes along all that it started, and answers Ctrl-C for them."""
 
 import ctypes
+import multiprocessing
+import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -55,3 +58,18 @@ def test_a_killed_job_leaves_no_process(work, tmp_path):
         for child in children:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
+
+
+def test_a_worker_that_is_still_starting_ignores_ctrl_c(monkeypatch):
+    monkeypatch.setattr("conversion.parallel._BATCHES_WORTH_A_POOL", 1)
+    monkeypatch.setattr("conversion.parallel._workers", lambda: 2)
+    others = set(multiprocessing.active_children())
+
+    def batches():
+        yield [1, 2]
+        (worker,) = set(multiprocessing.active_children()) - others
+        os.kill(worker.pid, signal.SIGINT)
+        yield [3, 4]
+
+    assert list(map_batches(sum, batches())) == [3, 7]
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
