@@ -17,7 +17,6 @@ from conversion.errors import InputError
 from conversion.files.scratch import scratch_database
 from conversion.files.sources import Source, find_sources
 from conversion.files.text import as_text
-from conversion.formats.base import BOM
 from conversion.limits import MAX_CORRECTIONS_BYTES
 from conversion.trees.sentence import NO_VALUE, Sentence
 
@@ -126,7 +125,7 @@ def _without_remarks(source: Source) -> IO[bytes]:
 
 def _pieces(text: IO[str]) -> Iterator[str]:
     while piece := text.read(_BLOCK):
-        yield piece.removeprefix(BOM) + text.readline()
+        yield piece + text.readline()
 
 
 def read_corrections_at(paths: Iterable[Path], encoding: str | None = None) -> Corrections:

@@ -19,7 +19,7 @@ _OnComment = Callable[[str, int], None]  # takes its text and its line
 
 _MOST_NESTED = 8
 _TOKEN = re.compile(
-    r"""(?P<skip>[\s\x1a]+ | /\*.*?\*/) | (?P<unclosed>/\*.*) | (?P<comment>%[^\r\n]*)
+    r"""(?P<skip>[\s\x1a\ufeff]+ | /\*.*?\*/) | (?P<unclosed>/\*.*) | (?P<comment>%[^\r\n]*)
       | (?P<quoted>'(?:[^'\\\r\n]|''|\\x[0-9a-fA-F]+\\|\\[^\r\n])*+')
       | (?P<integer>-?[0-9]{1,18}(?!\w)) | (?P<name>\w+ | --+ | [*$]) | (?P<symbol>:- | .)""",
     re.VERBOSE | re.DOTALL,

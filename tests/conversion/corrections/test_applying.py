@@ -126,6 +126,14 @@ def test_files_are_read_in_the_usual_encodings(tmp_path, encoding):
     assert (fact.values, fact.line) == (("s1_4", "spät"), 2)
 
 
+def test_files_with_byte_order_marks_may_be_concatenated(tmp_path):
+    files = [f"allow_roots({number}).\n".encode("utf-8-sig") for number in (1, 2)]
+
+    corrections = read_corrections_at([saved(tmp_path, b"".join(files))])
+
+    assert [key.id for key in corrections.sentences()] == ["s1", "s2"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
