@@ -29,7 +29,8 @@ _TABLE_ROW = re.compile(r"^\s*(?:\S+_)?\d+(?:(?:\t[^\t\n]*){3}|( +\S+)+? +_(?!\S
 _WITH_A_HEAD = r"(?=.* \d+(?!\S))(?: +\S+){5,} *"
 _SPACED_TABLE = re.compile(rf"^ *1{_WITH_A_HEAD}\n *2{_WITH_A_HEAD}$(?<![.!?])", re.M)
 _TAGGED_IN_MARKUP = re.compile(r"(?:\s*<[^<>]+>)++\s*[^<\s]+\t")  # <s>, and then a word and a tab
-_BRACKET_IN_PROSE = re.compile(r"(?:\s*\([^()]*\))++\s*[^\s(]")
+# (Von Anna) Es regnet, or an opening bracket with its tag
+_BRACKET_IN_TEXT = re.compile(r"(?:\s*\([^()]*\))++\s*[^\s(]|\s*\([ \t/_]+(?:\$\(|PUNCT)\s")
 
 
 def read_givens(
@@ -88,7 +89,7 @@ def _tree_file(source: Source, encoding: str | None) -> TreeFile | None:
     file = recognise(source, encoding)
     if not file or file.format.name == "export":
         return file
-    lookalike = _TAGGED_IN_MARKUP if _has_ids(file) else _BRACKET_IN_PROSE
+    lookalike = _TAGGED_IN_MARKUP if _has_ids(file) else _BRACKET_IN_TEXT
     return None if lookalike.match(_head(source, file.encoding).lstrip(BOM)) else file
 
 

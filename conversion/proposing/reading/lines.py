@@ -9,6 +9,7 @@ from typing import IO
 from conversion.errors import InputError
 from conversion.files.sources import Source
 from conversion.files.text import open_text
+from conversion.formats.base import BOM
 from conversion.limits import MAX_VALUE_CHARACTERS
 
 CHARACTERS_AT_ONCE = 2**14
@@ -66,4 +67,4 @@ def _lines(stream: IO[str], file: str) -> Iterator[tuple[int, str]]:
             if _LONG_WORD.search(line):
                 cause = f"a word has over {MAX_VALUE_CHARACTERS} characters, the limit"
                 raise InputError(cause, file, number)
-            yield number, unicodedata.normalize("NFC", line)
+            yield number, unicodedata.normalize("NFC", line.removeprefix(BOM))

@@ -57,18 +57,26 @@ def _stretches(source: Source, encoding: str | None) -> Iterator[Iterator[_Row]]
 
 def _rows(source: Source, encoding: str | None) -> Iterator[_Row | None]:
     """None at a sentence boundary."""
+    head = islice(read_lines(source, encoding), _LINES_THAT_SHOW_THE_FORMAT)
+    lines_are_sentences = any(len(_inline_tokens(text)) > 1 for _, text in head)
     lines_seen = 0
     for number, text in read_lines(source, encoding):
         begins, ends, lines_seen = number > lines_seen, text.endswith("\n"), number
         if _BOUNDARY.fullmatch(line := text.strip()):
             yield None
-        elif all(inline := list(map(_INLINE.fullmatch, line.split()))):
-            is_sentence = len(inline) > 1
+        elif inline := _inline_tokens(line):
+            is_sentence = lines_are_sentences or len(inline) > 1
             yield from [None] * (is_sentence and begins)
-            yield from (_Row(number, token.groups()) for token in inline if token)
+            yield from (_Row(number, token) for token in inline)
             yield from [None] * (is_sentence and ends)
         elif not _NO_TOKEN.fullmatch(line):
             yield _Row(number, cells(line))
+
+
+def _inline_tokens(line: str) -> list[Sequence[str]]:
+    """Each word with its tag, if the line holds nothing else."""
+    found = list(map(_INLINE.fullmatch, line.split()))
+    return [token.groups() for token in found if token] if all(found) else []
 
 
 def _cut_at_full_stops(rows: Iterable[_Row]) -> Iterator[list[_Row]]:

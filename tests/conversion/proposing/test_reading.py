@@ -143,6 +143,21 @@ def test_a_taggers_lemmas_and_sentence_boundaries_are_kept(read):
     assert [t.lemma for t in (*first.tokens, *second.tokens)] == ["ja", "!", "kommen", None]
 
 
+@pytest.mark.parametrize(("sign", "between"), [("\t", "\n"), (" ", "\n"), ("/", " "), ("_", " ")])
+def test_a_taggers_output_may_begin_with_a_bracket(read, sign, between):
+    words = ["(/$(", "dpa/NE", ")/$(", "Es/PPER", "regnet/VVFIN"]
+    assert texts(read(between.join(words).replace("/", sign))) == ["( dpa ) Es regnet"]
+
+
+def test_where_lines_are_sentences_one_word_is_a_sentence_too(read):
+    text = "Politik/NN\nBerlin/NE\nEs/PPER regnet/VVFIN\nJa/PTKANT\nNein/PTKANT\n"
+    assert texts(read(text)) == ["Politik", "Berlin", "Es regnet", "Ja", "Nein"]
+
+
+def test_the_byte_order_marks_of_concatenated_files_are_in_no_word(read):
+    assert texts(read("\ufeffEs\tPPER\nregnet\tVVFIN\n\n" * 2)) == ["Es regnet"] * 2
+
+
 def test_ud_far_down_in_a_file_is_refused_too(read):
     text = conll(*["Er/PPER/2/sb lacht/VVFIN/0/ROOT"] * 250, "Er/PPER/2/nsubj lacht/VVFIN/0/root")
     with pytest.raises(InputError, match="line 751: these are Universal"):
