@@ -1,14 +1,23 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from django.db import connection
 
 from conversion.errors import InputError
 from tests.trees import tree
 from treebrowser.jobs import queue
+from treebrowser.jobs.progress import CancelledError
 
 
-def test_a_job_that_fails_amid_a_query_records_its_own_error(
-    transactional_db, owner, make_corpus, run_jobs
+@pytest.mark.parametrize(
+    ("kind", "arguments", "recorded"),
+    [
+        (InputError, ["the real cause"], ("failed", "the real cause")),
+        (CancelledError, [], ("cancelled", "")),
+    ],
+)
+def test_a_job_that_stops_amid_a_query_records_why(
+    transactional_db, owner, make_corpus, run_jobs, kind, arguments, recorded
 ):
     corpus = make_corpus(*(tree("Ja/PTKANT", f"s{number}") for number in range(9)))
 
@@ -22,9 +31,9 @@ def test_a_job_that_fails_amid_a_query_records_its_own_error(
         next(sentences)
         with ThreadPoolExecutor() as other_thread:
             other_thread.submit(beat).result()
-        raise InputError("the real cause")
+        raise kind(*arguments)
 
     job = queue.enqueue("fails amid a query", "Failing", owner, corpus)
     run_jobs()
     job.refresh_from_db()
-    assert (job.state, job.error) == ("failed", "the real cause")
+    assert (job.state, job.error) == recorded

@@ -119,13 +119,13 @@ def _recorded(job: Job) -> Iterator[None]:
     try:
         yield
         job.state = Job.State.DONE
-    except (CancelledError, KeyboardInterrupt):
-        job.state = Job.State.CANCELLED
-        raise
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
         traceback.clear_frames(error.__traceback__)  # a half-read query would block SQLite's save
-        cause = str(error) if isinstance(error, InputError | OSError) else repr(error)
-        job.state, job.error = Job.State.FAILED, explain(error) or cause
+        if isinstance(error, CancelledError | KeyboardInterrupt):
+            job.state = Job.State.CANCELLED
+        else:
+            cause = str(error) if isinstance(error, InputError | OSError) else repr(error)
+            job.state, job.error = Job.State.FAILED, explain(error) or cause
         raise
     finally:
         current_job.reset(outer)
