@@ -39,10 +39,16 @@ async function follow(element) {
   setTimeout(follow, 300, element);
 }
 
+// An item that is hidden would drop the focus.
+function closeMenu(menu) {
+  if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+  menu.open = false;
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-switch-theme]")) switchTheme();
   for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (!menu.contains(target) || target.closest(".menu-items :is(a, button)")) menu.open = false;
+    if (!menu.contains(target) || target.closest(".menu-items :is(a, button)")) closeMenu(menu);
   }
 });
 
@@ -51,8 +57,7 @@ addEventListener("keydown", (event) => {
   const menu = event.key === "Escape" && document.querySelector(".menu[open]");
   if (!menu) return;
   event.stopPropagation();
-  menu.open = false;
-  menu.querySelector("summary").focus();
+  closeMenu(menu);
 }, { capture: true });
 
 // <textarea data-enter-submits>: Shift+Enter starts a new line.

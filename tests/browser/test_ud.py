@@ -39,6 +39,17 @@ def test_one_key_switches_the_arcs_and_they_follow_edits(opened, assert_accessib
     expect(page.locator("#stage text.upos")).to_have_count(0)
 
 
+def test_ud_can_be_chosen_in_place_of_the_dependencies(opened):
+    page = opened(AT_HOME, "s1_3")
+    press(page, "A")
+    expect(page.locator("#stage text.arc-label")).to_have_count(0)
+    menu = page.get_by_text("Show", exact=True)
+    menu.click()
+    page.get_by_role("button", name="Universal Dependencies").press("Enter")
+    shows(page, "arc-label", "nsubj", "obj")
+    expect(menu).to_be_focused()
+
+
 def test_overrides_show_at_once_and_can_be_taken_back(opened):
     page = opened(AT_HOME, "s1_3")
     press(page, "R", "=expl:pv", "Enter")

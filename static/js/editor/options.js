@@ -20,6 +20,7 @@ for (const button of document.querySelectorAll("[data-option]")) {
   on("state", () => (button.ariaPressed = isOn(option)));
   button.addEventListener("click", () => {
     if (option === "unfolded" && !isOn(option)) changeView((query) => query.delete("fold"));
+    if (option === "ud" && !isOn(option) && !isOn("arcs")) setOption("arcs", true); // UD is a style of arcs
     flipAndRedraw(() => {
       button.ariaPressed = button.ariaPressed !== "true";
       setOption(option, button.ariaPressed === "true");
