@@ -8,6 +8,8 @@ from random import Random
 import pytest
 
 from conversion.edits import SetLemma
+from conversion.files.sources import find_sources
+from conversion.formats.reading import open_tree_files
 from conversion.progress import SILENT
 from conversion.query import Column, Index, Search, parse
 from tests.boundaries import TEXTS, ask, join, split, stored
@@ -18,6 +20,7 @@ from tests.treefiles import saved
 from tests.trees import tiger_xml, trees
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.derived import RecentlyUsed
+from treebrowser.exchange.importing import add_files
 from treebrowser.jobs.publishing import clean_up, leftovers
 from treebrowser.jobs.queue import in_foreground
 from treebrowser.search import shards
@@ -91,6 +94,16 @@ def test_it_follows_splits_and_joins(make_corpus, small_shards):
     ]:
         change(stored(corpus, name))
         assert_is_true_of_the_trees(corpus)
+
+
+def test_it_follows_a_file_that_is_added_and_taken_back(make_corpus, small_shards, tmp_path):
+    corpus = make_corpus(*(sentences := toy_treebank(20))[:10])
+    files = open_tree_files(find_sources([saved(tmp_path, tiger_xml(*sentences[10:]), "more.xml")]))
+    change_set = add_files(corpus, files, None, SILENT)
+    assert_is_true_of_the_trees(corpus)
+    undone(change_set)  # one shard now has only removed sentences
+    assert_is_true_of_the_trees(corpus)
+    assert corpus.sentence_count() == 10
 
 
 def test_two_searches_may_catch_up_at_once(make_corpus, monkeypatch):

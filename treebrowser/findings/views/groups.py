@@ -51,9 +51,8 @@ def groups(request: Request, corpus: Corpus) -> HttpResponse:
         found = groups_of_findings(corpus, Findings(corpus, audit).tallies())
         job = catching_up.running(corpus, catching_up.RECHECKING)
     else:
-        context["waiting"] = (auditing and not audit) or not group_if_few(
-            corpus, _MOST_GROUPED_IN_THE_LIST
-        )
+        is_first_audit = auditing and not audit
+        context["waiting"] = is_first_audit or not group_if_few(corpus, _MOST_GROUPED_IN_THE_LIST)
         if context["waiting"] and not auditing:  # which groups them too
             catching_up.start(corpus, catching_up.GROUPING)
         found = groups_of_failures(corpus, grouped_failures(corpus))
