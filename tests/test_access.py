@@ -89,7 +89,8 @@ def test_owning_one_corpus_opens_nothing_of_another(world, make_corpus, make_use
     for url in [url for url in URLS if re.match(of_one_thing, url.path)]:
         for method in ["get", "post"]:
             status, wrote = neighbour.attempt(method, url.of(world), url.data)
-            if status not in (404, 405) or wrote:
+            as_if_gone = 302 if "/members/" in url.path else 404  # that leads back to the members
+            if status not in (as_if_gone, 405) or wrote:
                 wrong.append((method, url.path, status))
     assert not wrong, pformat(wrong)
 

@@ -1,3 +1,3 @@
 """The Django project: pages, storage and commands around the converter."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

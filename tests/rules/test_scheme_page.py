@@ -219,7 +219,8 @@ def test_the_upgrade_gives_stored_rules_their_scheme_and_header(corpus):
     del stored["scheme"]
     corpus.rule_versions.update(document=json.dumps(stored))
     assert tags(corpus)["NN"].description != "Nomen"
-    import_module("treebrowser.corpora.migrations.0007_add_schemes").add_schemes(apps, None)
+    migration = import_module("treebrowser.corpora.migrations.0006_fill_schemes_and_places")
+    migration.add_schemes(apps, None)
     assert tags(corpus)["NN"].description == "Nomen"
     assert corpus.rules == before
 

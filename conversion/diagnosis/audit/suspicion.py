@@ -14,6 +14,7 @@ from conversion.diagnosis.targets import ATTACHMENT, TAG
 _SHARE_COMPARED, _FEWEST_COMPARED = 0.03, 4_000
 _NODES_AT_ONCE, _NODES_IN_MEMORY = 1_000, 30_000
 _ALTERNATIVES = 2
+_NODES_OF_A_LARGE_CORPUS = 20_000  # in which a value that is never counted is not worth scoring
 
 # Log odds before any evidence. Tags lead, as they do among the errors in Seeker & Kuhn's Table 4.
 _PRIORS = {"tag": -1.0, "label": -3.0, "attachment": -4.5, "category": -5.0}
@@ -42,8 +43,10 @@ def suspicions(classifier: Classifier, nodes: Nodes, audited: int, wanted: Rows)
 
 
 def _likeliest(classifier: Classifier, nodes: Nodes, rows: Rows) -> tuple[Placements, Floats]:
-    some = np.array_split(rows, len(rows) // _NODES_AT_ONCE + 1)
-    options = Placements.joined([classifier.attested_options(nodes, part) for part in some])
+    is_large = len(nodes.kind) >= _NODES_OF_A_LARGE_CORPUS
+    options_of = classifier.attested_options if is_large else classifier.options
+    parts = np.array_split(rows, len(rows) // _NODES_AT_ONCE + 1)
+    options = Placements.joined([options_of(nodes, part) for part in parts])
     scores = classifier.scores(options, counted=True)
     starts = group_starts(options.node)
     sizes = np.diff(starts, append=len(options))

@@ -79,6 +79,8 @@ class Command(BaseTreebrowserCommand):
             # Before the survey, so that the two never need their memory at the same time.
             predicted = self._predicted(files, others, rules) if options["thorough"] else {}
             references = next(self._surveys(others, rules)) if others else None
+            if references:
+                self.progress.note(f"Learning from {len(references):,} reference sentences too.")
             standing = StandingChecks(checks, rules.scheme)
             report = Report(rules, self.progress, repairing=bool(repairs))
             for survey in self._surveys(files, rules):
