@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from conversion.diagnosis.checks import Violation, checks_for, violations
+from conversion.diagnosis.checks import Violation, checks_for, violations_in_each
 from conversion.diagnosis.checks.standing import StandingChecks
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.nodes import Nodes
@@ -85,15 +85,17 @@ class Survey:
     @classmethod
     def of(cls, sentences: Iterable[Sentence], rules: RuleSet) -> "Survey":
         converting, failing, trees, loose_roots = [], [], [], Counter[str]()
-        checks = checks_for(rules)
         for number, sentence in enumerate(sentences):
             document = encode_sentence(sentence)
             if failures := convert_for_target(sentence, rules).failures:
                 failing.append(Entry(number, document, []))
                 loose_roots.update(f.category for f in failures if f.code == "several-roots")
             if all(failure.is_ud for failure in failures):
-                trees.append(tree := Hierarchy(sentence))
-                converting.append(Entry(number, document, violations(tree, checks)))
+                trees.append(Hierarchy(sentence))
+                converting.append(Entry(number, document, []))
+        found = violations_in_each(trees, checks_for(rules))
+        for entry, violations in zip(converting, found, strict=True):
+            entry.violations.extend(violations)
         return cls(Nodes.of(trees, rules.scheme), converting, failing, loose_roots, rules.scheme)
 
     @classmethod
@@ -148,4 +150,4 @@ def survey_batches(
 
 
 def _survey_batch(read: Callable[[Item], Sentence], rules: RuleSet, batch: list[Item]) -> Survey:
-    return Survey.of(map(read, batch), rules)
+    return Survey.of(list(map(read, batch)), rules)

@@ -3,7 +3,7 @@
 Most checks are queries in guidelines/. The modules here hold what a query cannot say.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from conversion.diagnosis.checks.agreement import disagreements
@@ -17,7 +17,16 @@ from conversion.schemes.scheme import Scheme
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import Sentence
 
-__all__ = ["DANGLING", "Check", "Place", "Violation", "broken_in", "checks_for", "violations"]
+__all__ = [
+    "DANGLING",
+    "Check",
+    "Place",
+    "Violation",
+    "broken_in",
+    "checks_for",
+    "violations",
+    "violations_in_each",
+]
 
 
 def checks_for(rules: RuleSet, quick: bool = False) -> list[Check]:
@@ -35,16 +44,30 @@ def checks_for(rules: RuleSet, quick: bool = False) -> list[Check]:
 
 def violations(tree: Hierarchy, checks: Iterable[Check]) -> list[Violation]:
     """The surest first, and one for each code and node."""
-    found = [violation for check in checks for violation in check(tree)]
-    distinct: dict[Place, Violation] = {}
-    for violation in sorted(found, key=lambda violation: -violation.precision):
-        distinct.setdefault(violation.place, violation)
-    return list(distinct.values())
+    return violations_in_each([tree], checks)[0]
+
+
+def violations_in_each(
+    trees: Sequence[Hierarchy], checks: Iterable[Check]
+) -> list[list[Violation]]:
+    """A check that goes through many trees at once stays in the processor's caches."""
+    found: list[list[Violation]] = [[] for _ in trees]
+    for check in checks:
+        for own, tree in zip(found, trees, strict=True):
+            own += check(tree)
+    return [own and _distinct(own) for own in found]
 
 
 def broken_in(sentence: Sentence, rules: RuleSet) -> set[Place]:
     """By the built-in checks."""
     return {violation.place for violation in violations(Hierarchy(sentence), checks_for(rules))}
+
+
+def _distinct(found: list[Violation]) -> list[Violation]:
+    distinct: dict[Place, Violation] = {}
+    for violation in sorted(found, key=lambda violation: -violation.precision):
+        distinct.setdefault(violation.place, violation)
+    return list(distinct.values())
 
 
 def _with_stts_punctuation(scheme: Scheme, checks: list[Check], tree: Hierarchy) -> list[Violation]:
