@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import msgspec
 from django.db.models.functions import Length
+from django.urls import reverse
 from playwright.sync_api import sync_playwright
 
 from benchmarks.bench import Bench, p95
@@ -54,7 +55,11 @@ def run(bench: Bench) -> None:
             bench.report(
                 "The same on long sentences, beside the large corpus", words, p95(times), "80 ms"
             )
-        opening, editing = _in_the_browser(web, sample(large, 60, random))
+        # Opening a sentence would start the first audit, which then shares the cores.
+        corpus, size = bench.stored(), bench.size
+        web.request(reverse("findings:findings", args=[corpus.pk]))
+        web.wait_for_jobs(corpus)
+        opening, editing = _in_the_browser(web, sample(corpus, 60, random))
         bench.report("From opening a sentence to its picture, p95", size, p95(opening))
         bench.report("From key press to new picture, p95", size, p95(editing), "50 ms")
 

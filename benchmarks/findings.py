@@ -1,6 +1,5 @@
 """Suggestions, and the pages of findings and groups, through the real server."""
 
-import time
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -35,7 +34,7 @@ def _suggestions(bench: Bench, web: Web, corpus: Corpus) -> None:
     web.request(corpus.get_absolute_url())
     first = web.request(pages[0])
     bench.report("The first suggestions after an import", bench.size, _ms(first), "200 ms")
-    taken = seconds(lambda: _wait_for_jobs(web, corpus))
+    taken = seconds(lambda: web.wait_for_jobs(corpus))
     bench.report("The audit that this starts, as a job", bench.size, f"{taken:.1f} s", "60 s")
     first = web.request(pages[0])
     bench.report("The first suggestions after an audit", bench.size, _ms(first), "200 ms")
@@ -91,13 +90,6 @@ def _apply(web: Web, group: Group) -> float:
     if preview.is_proposed:
         raise RuntimeError(f"{preview} was not applied")
     return taken
-
-
-def _wait_for_jobs(web: Web, corpus: Corpus) -> None:
-    """As the page does, which also keeps the server from closing an idle connection."""
-    while corpus.jobs.active():
-        web.request(reverse("findings:progress", args=[corpus.pk]))
-        time.sleep(0.5)
 
 
 def _ms(taken: float) -> str:

@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from django.contrib.auth.models import User
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.urls import reverse
 
 from benchmarks.bench import PROGRAMS, p95
+from treebrowser.corpora.models import Corpus
 from treebrowser.jobs.models import Job
 
 _CSRF_SECRET = "b" * 32
@@ -42,6 +44,12 @@ class Web:
         response = self._connection.getresponse()
         response.read()
         return time.perf_counter() - start, response.status
+
+    def wait_for_jobs(self, corpus: Corpus) -> None:
+        """As a page does, which also keeps the server from closing an idle connection."""
+        while corpus.jobs.active():
+            self.request(reverse("findings:progress", args=[corpus.pk]))
+            time.sleep(0.5)
 
     def run_job(self, path: str, **fields: object) -> Job:
         """Sends a form that starts a job, and waits for that to end."""
