@@ -3,6 +3,7 @@
 from random import Random
 
 from django.contrib.auth.models import User
+from django.db import connection
 from django.urls import reverse
 
 from benchmarks.bench import Bench, p95
@@ -62,4 +63,6 @@ def worked_corpus(bench: Bench) -> Corpus:
             edits: list[Edit] = [SetLabel(word.id, label), SetLemma(word.id, f"{word.form}.")]
             steps.append(edit_step(sentence, edits))
         commit(corpus, steps, random.choice(people))
+    if connection.vendor == "postgresql":  # it would do so by itself, in the midst of the timing
+        connection.cursor().execute("VACUUM (ANALYZE)")
     return corpus

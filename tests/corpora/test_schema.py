@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -97,3 +98,14 @@ def test_a_database_that_cannot_hold_every_text_is_refused(cli):
     with new_postgres_database("ENCODING LATIN1 TEMPLATE template0") as url:
         refused = cli("stats", "demo", DATABASE_URL=url)
     assert (refused.returncode, "encoding is LATIN1" in refused.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not POSTGRES, reason="only PostgreSQL vacuums by itself")
+def test_postgresql_vacuums_the_sentences_after_few_changes(new_installation):
+    restored = new_installation()
+    restored.output("restore", Path(__file__).parents[1] / "frozen/0.1.0/backup")
+
+    with psycopg.connect(restored.database_url) as database:
+        query = "SELECT reloptions FROM pg_class WHERE relname = 'corpora_storedsentence'"
+        (options,) = database.execute(query).fetchone()
+    assert "autovacuum_vacuum_scale_factor=0.01" in options
