@@ -71,13 +71,15 @@ class Report:
         self.repaired: list[tuple[int, Sentence, Sentence]] = []
 
     def add(self, survey: Survey, own: int) -> None:
-        """Audits the survey's first `own` sentences; the others are references."""
+        """Audits the survey's first `own` sentences, and empties it. The others are references."""
         model = survey.learn(self._progress)
+        findings = audit(model, survey, self._rules, own, self._progress)
         entries = [entry for entry in survey.failing if entry.number < own]
+        originals = islice(survey.sentences(), own)
+        survey.clear()  # each process that looks for repairs needs room for the model
         failing = list(repairs_for_all(model, self._rules, entries, {}, self._progress))
         if self._repairing:
-            self._keep(islice(survey.sentences(), own), dict(self._repair(model, failing)))
-        findings = audit(model, survey, self._rules, own, self._progress)
+            self._keep(originals, dict(self._repair(model, failing)))
         self._parts.append(file := TemporaryFile())  # noqa: SIM115 (`rows` closes it)
         file.writelines(json.encode(row) + b"\n" for row in self._rows(failing, findings))
         self.sentences += own

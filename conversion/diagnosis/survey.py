@@ -129,6 +129,10 @@ class Survey:
                 entry.violations.extend(broken)
             progress.advance(len(entries))
 
+    def clear(self) -> None:
+        self.nodes, self.converting, self.failing = Nodes.of([], self.scheme), [], []
+        release_memory()
+
     def learn(self, progress: Progress = SILENT) -> Model:
         model = Model.count(self.nodes, self.loose_roots, self.scheme, progress)
         release_memory()

@@ -42,7 +42,9 @@ for table in sorted(look.table_names()):
     columns = look.get_table_description(cursor, table)
     columns = columns[table.startswith("auth_") :]  # Django's own give some keys another width
     print(table, sorted((c.name, c.type_code, c.null_ok, c.default) for c in columns))
-    print(sorted(str(sorted(c.items())) for c in look.get_constraints(cursor, table).values()))
+    constraints = look.get_constraints(cursor, table).values()
+    # PostgreSQL lists a table's settings for vacuuming as options of its constraints.
+    print(sorted(str(sorted((c | {"options": None}).items())) for c in constraints))
 print(sorted(Permission.objects.values_list("codename", flat=True)))
 """
 

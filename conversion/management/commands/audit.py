@@ -89,7 +89,7 @@ class Command(BaseTreebrowserCommand):
                 if checks:
                     survey.add_violations(standing, self.progress)
                 report.add(Survey.joined([survey, references]) if references else survey, own)
-                del survey  # before the next is read
+                survey.clear()  # with references, the report has emptied only a copy
             for problem in standing.problems():
                 self.progress.note(problem)
             out.writelines(map(_as_json if options["json"] else _as_text, report.rows()))
