@@ -148,11 +148,10 @@ def _chain(
 
 def _with_partner(goal: Related, new: str, description: Formula, rest: _Step) -> _Step:
     """Most partners do not fit their description, which is remembered by the values it reads."""
-    known = goal.first if new == goal.second else goal.second
-    near, fits = (
-        partners(goal.relation, new == goal.second),
-        _condition(description, frozenset([new])),
-    )
+    forward = new == goal.second
+    known = goal.first if forward else goal.second
+    near = partners(goal.relation, forward)
+    fits = _condition(description, frozenset([new]))
     values = attrgetter(*{"label", *(subject[1] for subject in _subjects(description) if subject)})
     verdicts: dict[object, bool] = {}
 
