@@ -95,8 +95,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def in_ms(taken: float) -> str:
+    return f"{taken * 1000:.0f} ms"
+
+
 def p95(times: Iterable[float]) -> str:
-    return f"{statistics.quantiles(times, n=20, method='inclusive')[-1] * 1000:.0f} ms"
+    return in_ms(statistics.quantiles(times, n=20, method="inclusive")[-1])
 
 
 def _measure(command: list[object]) -> Usage:

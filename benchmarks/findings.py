@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from benchmarks.bench import Bench, p95, seconds
+from benchmarks.bench import Bench, in_ms, p95, seconds
 from benchmarks.diagnosis import varied
 from benchmarks.web import Web, serving
 from treebrowser.corpora.change_sets.proposing import cases_of
@@ -33,11 +33,11 @@ def _suggestions(bench: Bench, web: Web, corpus: Corpus) -> None:
     pages = [reverse("findings:suggestions", args=[corpus.pk, key]) for key in failing]
     web.request(corpus.get_absolute_url())
     first = web.request(pages[0])
-    bench.report("The first suggestions after an import", bench.size, _ms(first), "200 ms")
+    bench.report("The first suggestions after an import", bench.size, in_ms(first), "200 ms")
     taken = seconds(lambda: web.wait_for_jobs(corpus))
     bench.report("The audit that this starts, as a job", bench.size, f"{taken:.1f} s", "60 s")
     first = web.request(pages[0])
-    bench.report("The first suggestions after an audit", bench.size, _ms(first), "200 ms")
+    bench.report("The first suggestions after an audit", bench.size, in_ms(first), "200 ms")
     bench.report("Suggestions, p95", bench.size, p95(map(web.request, pages)), "200 ms")
 
 
@@ -74,9 +74,9 @@ def _after_applying(bench: Bench, web: Web, corpus: Corpus) -> None:
         viewing.append(web.request(pages[number % 2]))
     if applying:
         title = f"Applying one of the {len(applying)} largest groups, the slowest"
-        bench.report(title, bench.size, _ms(max(applying)))
+        bench.report(title, bench.size, in_ms(max(applying)))
         title = "The first view of Findings or Groups after that, the slowest"
-        bench.report(title, bench.size, _ms(max(viewing)), "100 ms")
+        bench.report(title, bench.size, in_ms(max(viewing)), "100 ms")
 
 
 def _apply(web: Web, group: Group) -> float:
@@ -90,7 +90,3 @@ def _apply(web: Web, group: Group) -> float:
     if preview.is_proposed:
         raise RuntimeError(f"{preview} was not applied")
     return taken
-
-
-def _ms(taken: float) -> str:
-    return f"{taken * 1000:.0f} ms"
