@@ -1,6 +1,7 @@
 import socket
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from axes.models import AccessAttempt
 from django.db import connection
@@ -99,6 +100,14 @@ def test_stopping_ends_a_running_job_which_then_says_so(installation, demo, owne
         assert "Traceback" not in server.stop()
     assert Job.objects.get(kind="add-files").error == INTERRUPTED
     assert demo.sentence_count() == 80
+
+
+def test_stopping_amid_work_on_all_cores_prints_nothing(installation, demo, owner, tmp_path):
+    large = repeated_demo(tmp_path / "large.xml", 200)
+    with installation.serving() as server:
+        Visitor(server, owner).post(f"/corpora/{demo.pk}/settings/add-files/", uploads=large)
+        wait_until(lambda: len(psutil.Process(server.process.pid).children(recursive=True)) > 2)
+        assert server.stop() == ""
 
 
 def test_servers_with_data_folders_of_their_own_each_run_their_own_uploads(
