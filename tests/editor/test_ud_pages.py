@@ -18,8 +18,8 @@ def overridden(make_corpus, owner):
 
 def test_the_log_names_overrides_in_uds_words(overridden):
     assert list(map(str, overridden.corpus.edits.all())) == [
-        "“sich”: UD relation by rule → expl:pv",
-        "“Haus”: UPOS by rule → PROPN",
+        "“sich”: UD relation set to expl:pv",
+        "“Haus”: UPOS set to PROPN",
     ]
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Struct
 
-from conversion.edits import Reattach, SetRoot
+from conversion.edits import AddSecondary, Reattach, RemoveSecondary, SetRoot, SetSecondaryLabel
 from conversion.schemes.rules import RuleSet
 from conversion.trees.hierarchy import Hierarchy
 from treebrowser.corpora import documents
@@ -99,6 +99,10 @@ def _logged_edits(step: Step) -> Iterator[dict[str, str]]:
             before = described(moved.parent, trees) or before
         if isinstance(edit, Reattach):
             after = described(edit.value, trees[::-1]) or after
+        if isinstance(edit, AddSecondary | SetSecondaryLabel):
+            after += f" from {described(edit.parent, trees) or edit.parent}"
+        if isinstance(edit, RemoveSecondary):
+            before += f" from {described(edit.parent, trees) or edit.parent}"
         yield {
             "row": PROPOSED_ROW if step.sentence.proposed else edit.row,
             "op": edit.op,

@@ -10,10 +10,10 @@ from conversion.edits import Edit
 from treebrowser.corpora.models.change_set import ChangeSet
 from treebrowser.corpora.models.corpus import Corpus
 from treebrowser.corpora.models.sentence import StoredSentence
+from treebrowser.corpora.wording import in_words
 
 _USER = settings.AUTH_USER_MODEL
 PROPOSED_ROW = "edits of proposed trees"  # they mend the parser's errors, and not the treebank's
-_SPELLED = {"pos": "tag", "ud": "UD", "upos": "UPOS"}  # of the words in an edit's `op`
 
 
 class Revision(models.Model):
@@ -98,7 +98,9 @@ class Action(models.Model):
         """For one without edits."""
         if self.note or self.kind == self.Kind.UPDATE:
             return self.note or "Took a new upstream version"
-        return f"{self.get_kind_display()}, to v{self.target}"
+        if self.kind == self.Kind.RESTORE:
+            return f"Restored v{self.target}"
+        return f"{self.get_kind_display()}: the tree is as in v{self.target} again"
 
 
 class LoggedEdit(models.Model):
@@ -130,10 +132,7 @@ class LoggedEdit(models.Model):
         ]
 
     def __str__(self) -> str:
-        words = self.op.removeprefix("set-").split("-")
-        what = " ".join(_SPELLED.get(word, word) for word in words)
-        change = " → ".join(filter(None, [self.before, self.after]))
-        return f"{self.subject}: {what} {change}" if self.subject else f"{what}: {change}"
+        return in_words(self.op, self.subject, self.before, self.after)
 
     @property
     def edit(self) -> Edit:
