@@ -74,6 +74,7 @@ URLS = [
     Url("{corpus}/change-sets/{change_set}/", VIEWER, ANNOTATOR),
     post_only("{corpus}/change-sets/{change_set}/undo/", ANNOTATOR),
     post_only("{corpus}/change-sets/{change_set}/tick/", ANNOTATOR),
+    post_only("{corpus}/change-sets/{change_set}/tally/", ANNOTATOR),
     Url("{corpus}/batches/", VIEWER),
     Url("{corpus}/batches/{change_set}/", VIEWER),
     # editor

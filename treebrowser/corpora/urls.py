@@ -10,6 +10,7 @@ urlpatterns = [
     path("change-sets/<int:change_set_id>/", change_sets.change_set, name="change_set"),
     path("change-sets/<int:change_set_id>/undo/", change_sets.undo, name="undo"),
     path("change-sets/<int:change_set_id>/tick/", change_sets.tick, name="tick"),
+    path("change-sets/<int:change_set_id>/tally/", change_sets.tally, name="tally"),
     # Links to these may stand in notes and bookmarks.
     path("batches/", change_sets.former_address),
     path("batches/<int:change_set_id>/", change_sets.former_address),

@@ -1,7 +1,7 @@
 """A change set in figures and rows, for its page and for a command's dry run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Count, Sum
@@ -13,6 +13,7 @@ from conversion.trees.hierarchy import Hierarchy
 from treebrowser.corpora import documents
 from treebrowser.corpora.change_sets.planner import Planner, planner_of
 from treebrowser.corpora.change_sets.proposing import Effect, cases_of
+from treebrowser.corpora.change_sets.refreshing import as_ticked
 from treebrowser.corpora.highlighting import highlighted_text
 from treebrowser.corpora.models import Action, ChangeSet, Proposal
 from treebrowser.corpora.pictures import changed_part
@@ -60,6 +61,17 @@ def edit_count(change_set: ChangeSet) -> int:
 def loss_counts(change_set: ChangeSet) -> Counter[str]:
     listed = change_set.proposals.filter(losses__isnull=False).values_list("losses", flat=True)
     return Counter(what for losses in listed for what, _ in losses or [])
+
+
+def ticked_counts(
+    change_set: ChangeSet, ticked: Collection[str]
+) -> tuple[dict[Effect, int], Counter[str]]:
+    """The effects and the losses of applying only these cases."""
+    proposals = change_set.proposals.defer("undo_document", "write_document")
+    kept = list(filter(None, (as_ticked(each, ticked, change_set) for each in proposals)))
+    effects = Counter(proposal.effect for proposal in kept)
+    losses = Counter(what for proposal in kept for what, _ in proposal.losses or [])
+    return {effect: effects[effect] for effect in Effect if effect in effects}, losses
 
 
 def label_of(effect: Effect, change_set: ChangeSet) -> str:

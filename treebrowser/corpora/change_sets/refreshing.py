@@ -40,18 +40,27 @@ def refresh(change_set: ChangeSet, most: int | None = None) -> None:
 
 def keep_only(change_set: ChangeSet, ticked: Collection[str]) -> None:
     """For good, so that no later view of the preview can tick the others again."""
-    pairs: list[_Pair] = []
-    for proposal in change_set.proposals.filter(cases_document__isnull=False):
-        cases = cases_of(proposal)
-        chosen = [case for case in cases if case.id in ticked]
-        sentence = proposal.sentence if chosen and chosen != cases else None
-        if sentence and sentence.version == proposal.version:  # else a refresh leaves it out
-            pairs.append((proposal, propose_cases(sentence, chosen, change_set.corpus.rules)))
-        elif not chosen:
-            pairs.append((proposal, None))
+    narrowed = ((old, as_ticked(old, ticked, change_set)) for old in change_set.proposals.all())
+    pairs: list[_Pair] = [(old, new) for old, new in narrowed if new is not old]
     arguments = change_set.arguments | {"ticked": True}
     if not _replace(change_set, pairs, arguments=arguments) and change_set.is_proposed:
         keep_only(change_set, ticked)
+
+
+def as_ticked(
+    proposal: Proposal, ticked: Collection[str], change_set: ChangeSet
+) -> Proposal | None:
+    """What is left of it with these cases alone."""
+    cases = cases_of(proposal)
+    chosen = [case for case in cases if case.id in ticked]
+    if chosen == cases:
+        return proposal
+    if not chosen:
+        return None
+    assert proposal.sentence
+    if proposal.sentence.version != proposal.version:
+        return proposal  # a refresh leaves it out
+    return propose_cases(proposal.sentence, chosen, change_set.corpus.rules)
 
 
 def _replan(planner: Planner, sentences: QuerySet[StoredSentence]) -> Iterator[_Pair]:

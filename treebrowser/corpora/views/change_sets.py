@@ -1,5 +1,6 @@
 """The list of applied change sets, and the one page that previews, applies and undoes any."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -23,7 +24,7 @@ from treebrowser.corpora.change_sets.refreshing import (
 from treebrowser.corpora.jobs import APPLY, PLAN_UNDO
 from treebrowser.corpora.models import ChangeSet, Corpus, Proposal, Role
 from treebrowser.jobs.queue import enqueue
-from treebrowser.ui.paging import Page, as_number, page_of
+from treebrowser.ui.paging import as_number, page_of
 
 State = ChangeSet.State
 _MOST_NOTE_CHARACTERS = 500
@@ -90,6 +91,16 @@ def tick(request: Request, corpus: Corpus, change_set_id: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@require_POST
+@corpus_view(Role.ANNOTATOR)
+def tally(request: Request, corpus: Corpus, change_set_id: int) -> HttpResponse:
+    """The preview's figures for the cases that are ticked now."""
+    found = _find(request, change_set_id)
+    counts = previews.ticked_counts(found, set(request.POST.getlist("case")))
+    context = {"change_set": found, "tickable": True, **_figures(found, *counts)}
+    return render(request, "corpora/tally.html", context)
+
+
 @corpus_view(Role.VIEWER)
 def former_address(request: Request, corpus: Corpus, change_set_id: int = 0) -> HttpResponse:
     if change_set_id:
@@ -144,26 +155,32 @@ def _take_choices(request: Request, found: ChangeSet) -> None:
 
 
 def _contents(request: Request, found: ChangeSet) -> dict[str, Any]:
-    counts = previews.effect_counts(found)
-    unchanged = counts.pop(Effect.UNCHANGED, 0) + found.arguments.get("untouched", 0)
     listed = found.proposals.exclude(effect=Effect.UNCHANGED).select_related("sentence")
     # Ticks on other pages, or under other tabs, could not be sent.
-    tickable = found.is_proposed and listed.filter(cases_document__isnull=False).exists()
-    if tickable:
-        page = Page(list(listed), None)
-    else:
-        effect = request.GET.get("effect")
-        page = page_of(request, listed.filter(effect=effect) if effect in counts else listed)
-    rows = list(previews.rows_of(found, page.rows))
+    if found.is_proposed and listed.filter(cases_document__isnull=False).exists():
+        rows = list(previews.rows_of(found, list(listed)))
+        ticked = {row.case for row in rows if row.ticked}
+        figures = _figures(found, *previews.ticked_counts(found, ticked))
+        return {"rows": rows, "tickable": True, "edits": len(ticked), **figures}
+    effects, effect = previews.effect_counts(found), request.GET.get("effect")
+    page = page_of(request, listed.filter(effect=effect) if effect in effects else listed)
     return {
         "page": page,
-        "rows": rows,
-        "tickable": tickable,
-        "effects": [(effect, previews.label_of(effect, found), n) for effect, n in counts.items()],
-        "total": sum(counts.values()),
-        "unchanged": unchanged,
-        "edits": sum(row.ticked for row in rows) if tickable else previews.edit_count(found),
-        "losses": sorted(previews.loss_counts(found).items()),
+        "rows": list(previews.rows_of(found, page.rows)),
+        "edits": previews.edit_count(found),
+        **_figures(found, effects, previews.loss_counts(found)),
+    }
+
+
+def _figures(
+    found: ChangeSet, effects: Mapping[Effect, int], losses: Mapping[str, int]
+) -> dict[str, Any]:
+    changing = {effect: n for effect, n in effects.items() if effect != Effect.UNCHANGED}
+    return {
+        "effects": [(each, previews.label_of(each, found), n) for each, n in changing.items()],
+        "total": sum(changing.values()),
+        "unchanged": effects.get(Effect.UNCHANGED, 0) + found.arguments.get("untouched", 0),
+        "losses": sorted(losses.items()),
     }
 
 
