@@ -14,7 +14,7 @@ from itertools import chain, count, groupby, islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple, Protocol
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from conversion.formats import TREE_FORMATS, TREE_WRITERS
@@ -40,7 +40,7 @@ class FileRead(Protocol):
         """It has sentences of several versions, so it is written as joined files are."""
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     file: int  # an index into the files, ascending
     record: Record
     edited: Sentence | None = None

@@ -22,11 +22,8 @@ def assemble(
     """Nodes may repeat ids or name parents that do not exist: that makes a broken graph."""
     stray = list(stray_edges)
     renamed: list[str] = []
-    nodes: list[Node] = [*tokens, *phrases]
-    ids, parents = {node.id for node in nodes}, {node.parent for node in nodes}
-    parents.difference_update([None], [phrase.id for phrase in phrases])
-    if len(ids) < len(nodes) or "" in ids or parents:
-        nodes, renamed = _with_unique_ids(nodes, sentence_id)
+    if not _are_sound(tokens, phrases):
+        nodes, renamed = _with_unique_ids([*tokens, *phrases], sentence_id)
         nodes = _without_missing_parents(nodes, stray)
         tokens = [node for node in nodes if isinstance(node, Token)]
         phrases = [node for node in nodes if isinstance(node, Phrase)]
@@ -54,6 +51,15 @@ def past_limits(sentence: Sentence) -> str | None:
     if len(sentence.phrases) > limits.MAX_DEPTH and (depth := _depth(sentence)) > limits.MAX_DEPTH:
         return f"has phrases {depth:,} deep; the limit is {limits.MAX_DEPTH}"
     return None
+
+
+def _are_sound(tokens: list[Token], phrases: list[Phrase]) -> bool:
+    """Whether each has an id of its own, and a parent that exists."""
+    ids: set[str | None] = {None, *[phrase.id for phrase in phrases]}
+    if not ids.issuperset([t.parent for t in tokens] + [p.parent for p in phrases]):
+        return False
+    ids.update([token.id for token in tokens])
+    return len(ids) > len(tokens) + len(phrases) and "" not in ids
 
 
 def _depth(sentence: Sentence) -> int:

@@ -33,9 +33,7 @@ class Hierarchy:
             yield node
 
     def root(self, node: Node) -> Node:
-        while node.parent is not None and node not in self.cut:
-            node = self.phrases[node.parent]
-        return node
+        return [node, *self.ancestors(node)][-1]
 
     @cached_property
     def nodes(self) -> dict[str, Node]:

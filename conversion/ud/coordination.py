@@ -51,7 +51,7 @@ def convert_coordination(children: list[Unit], chosen: Unit, words: list[Unit]) 
 
 def join_roots(roots: list[Unit]) -> Unit:
     """The first that says something is the root."""
-    content = (root for root in roots if root.kind in kinds("content") - {"interjection"})
+    content = (r for r in roots if r.kind in kinds("content") and r.kind != "interjection")
     first = next(content, roots[0])
     for root in roots:
         settle(root)

@@ -36,10 +36,9 @@ def find_pairs(words: list[Unit], marks: list[Unit]) -> list[Pair]:
     pairs, unclosed = [], list[Unit]()
     for mark in marks:
         form = mark.entry.form
-        opener = next((m for m in reversed(unclosed) if form in _CLOSERS[m.entry.form]), None)
-        if opener:
-            pairs.append((opener, mark))
-            del unclosed[unclosed.index(opener) :]
+        if openers := unclosed and [m for m in unclosed if form in _CLOSERS[m.entry.form]]:
+            pairs.append((openers[-1], mark))
+            del unclosed[unclosed.index(openers[-1]) :]
         elif form in _CLOSERS and not _ends_phrase(words, mark.index):
             unclosed.append(mark)
     return pairs

@@ -1,7 +1,7 @@
 """What UD demands of a tree. It asks at least as much as the official validator does."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from conversion.trees.overrides import UPOS_TAGS
@@ -90,7 +90,7 @@ def ancestors(word: Unit, words: list[Unit]) -> list[int]:
     return found
 
 
-@lru_cache(maxsize=2**14)
+@cache
 def _wanted(relation: str, upos: str, head_relation: str, head_upos: str, before: bool) -> str:
     universal = relation.partition(":")[0]
     if (allowed := _UPOS_BY_RELATION.get(universal)) and upos not in allowed.split():

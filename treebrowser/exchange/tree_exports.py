@@ -139,5 +139,5 @@ def _headers_first(entries: Iterator[tuple[Entry, bool]]) -> Iterator[Entry]:
                 break
         leads = [entry.record.lead for entry in opening]
         for entry, lead in zip(opening, [leads.pop(), *leads], strict=True):
-            yield entry._replace(record=replace(entry.record, lead=lead))
+            yield replace(entry, record=replace(entry.record, lead=lead))
         yield from (entry for entry, _ in in_file)  # noqa: B031 (it goes on where it stopped)

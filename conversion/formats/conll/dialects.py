@@ -7,7 +7,7 @@ from unicodedata import is_normalized, normalize
 
 from msgspec import Struct
 
-from conversion.converter import Dependencies, Failure, convert
+from conversion.converter import Conversion, Dependencies, Failure, convert
 from conversion.files.text import one_line
 from conversion.formats.conll import universal
 from conversion.formats.conll.table import (
@@ -25,6 +25,8 @@ from conversion.ud import format_words, to_ud
 
 _CONLL09_COLUMNS = (*CONLL09_COLUMNS, "FILLPRED", "PRED")
 _FEATURES = (*FEATURES, "vtype")
+_NOT_IN_A_UD_ID = re.compile(r"[\s/]")
+_BEFORE_THE_NUMBER = re.compile(r"^s(?=\d)")
 
 
 class Written(NamedTuple):
@@ -40,6 +42,9 @@ class DependencyFormat(Struct, frozen=True):
     extension: str
 
     def convert(self, sentence: Sentence, rules: RuleSet) -> Written:
+        return self.written(sentence, rules, convert(sentence, rules))
+
+    def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
         raise NotImplementedError
 
 
@@ -48,22 +53,22 @@ class TigerFormat(DependencyFormat, frozen=True):
 
     write: Callable[[Sentence, Dependencies, Scheme], str]
 
-    def convert(self, sentence: Sentence, rules: RuleSet) -> Written:
-        if (conversion := convert(sentence, rules)).failures:
+    def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
+        if conversion.failures:
             return Written("", conversion.failures)
         return Written(self.write(sentence, conversion.dependencies, rules.scheme), [])
 
 
 class UDFormat(DependencyFormat, frozen=True):
-    def convert(self, sentence: Sentence, rules: RuleSet) -> Written:
-        if (ud := to_ud(sentence, rules, convert(sentence, rules))).failures:
+    def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
+        if (ud := to_ud(sentence, rules, conversion)).failures:
             return Written("", ud.failures)
         return Written(f"# sent_id = {ud_id(sentence.id)}\n{format_words(ud.words)}", [])
 
 
 def ud_id(name: str) -> str:
     """UD allows no space in an id, and keeps the slash for parallel treebanks."""
-    return normalize("NFC", re.sub(r"[\s/]", "_", one_line(name))) or ABSENT
+    return normalize("NFC", _NOT_IN_A_UD_ID.sub("_", one_line(name))) or ABSENT
 
 
 def _conll09(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
@@ -71,7 +76,7 @@ def _conll09(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
 
 
 def _tiger2dep(sentence: Sentence, arcs: Dependencies, scheme: Scheme) -> str:
-    prefix = re.sub(r"^s(?=\d)", "", sentence.id)
+    prefix = _BEFORE_THE_NUMBER.sub("", sentence.id)
     columns = _tiger_columns(sentence, arcs)
     columns["ID"] = [f"{prefix}_{number}" for number in range(1, len(arcs.nodes) + 1)]
     return format_columns((*_CONLL09_COLUMNS, "APRED"), columns) + "\n"

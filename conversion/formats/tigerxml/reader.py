@@ -103,21 +103,17 @@ def read(record: Record) -> Sentence:
     attachments, own = graph.attachments, graph.sentence or {}
     roots_allowed = graph.roots_allowed or own.get(FORMER_ROOTS) == SEVERAL
     tokens = []
-    blank: _Values = {}  # TIGER gives each word all features, mostly without a value
     for values in graph.terminals:
         node_id = values.pop("id", "")
         parent, label = attachments.pop(node_id, _UNATTACHED)
         form, tag = values.pop("word", ""), values.pop("pos", NO_VALUE)
         lemma, morph = values.pop("lemma", None), values.pop("morph", NO_VALUE)
         others = {}
-        if values != blank:
-            for name, value in values.items():
-                if value != NO_VALUE:
-                    others[_AS_IN_A_TOKEN.get(name, name)] = value
-            if others:
-                roots_allowed |= others.pop(ROOTS, None) == SEVERAL
-            else:
-                blank = values
+        for name, value in values.items():
+            if value != NO_VALUE:
+                others[_AS_IN_A_TOKEN.get(name, name)] = value
+        if ROOTS in others:
+            roots_allowed |= others.pop(ROOTS) == SEVERAL
         tokens.append(Token(node_id, form, tag, parent, label, lemma, morph, others))
     phrases = []
     for values in graph.nonterminals:
