@@ -70,8 +70,8 @@ def test_each_is_settled_by_itself_and_logged_as_it_was(disputed, choose, export
     stored = choose(disputed, "s7", "ours")
     assert (values(stored), stored.conflicts) == (("PDS", "lachte", "sehr", "HD"), [])
     assert [action.summary for action in stored.actions.order_by("version")[2:]] == [
-        "Took upstream's: “Sie”: tag PPER → PDS. Not: “Sie”: tag PPER → NE.",
-        "Kept ours: “laut”: label MO → HD. Not: “laut”: label MO → PH.",
+        "Took upstream's (“Sie”: tag PPER → PDS) instead of ours (“Sie”: tag PPER → NE)",
+        "Kept ours (“laut”: label MO → HD) instead of upstream's (“laut”: label MO → PH)",
     ]
     assert counts(disputed) == {"change function label": 1, "other": 1}
     assert_corrections_fit_the_new_version(disputed, exported)
@@ -165,7 +165,13 @@ def test_the_pages_refuse_a_choice_that_is_out_of_date(corpus, update, owner_cli
     assert "changed meanwhile" in stale.text
     choice = {"take": "upstream", "seen": stale.context["sentence"].revision}
     assert owner_client.post(url, choice, follow=True).context["sentence"].name == "s4"
-    assert "That conflict is settled" in owner_client.post(url, choice, follow=True).text
+    assert "your choice is not used" in owner_client.post(url, choice, follow=True).text
+    assert "That conflict is settled" in owner_client.get(url, follow=True).text
+
+
+def test_a_release_is_not_made_unaware_of_open_conflicts(disputed, owner_client):
+    page = owner_client.get(f"/corpora/{disputed.pk}/releases/")
+    assert "1 sentence with an open conflict" in page.text
 
 
 @pytest.mark.parametrize("to", ["tigerxml", "export", "conllu"])

@@ -9,6 +9,7 @@ from tests.exchange.versions import (
     trees,
 )
 from tests.treefiles import saved
+from tests.trees import tiger_xml
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.review.decisions import Kind, decide
 
@@ -56,3 +57,10 @@ def test_a_note_made_after_the_planning_keeps_its_sentence(corpus, owner, tmp_pa
     decide(corpus.sentences().get(name="s5"), 0, Kind.NOTE, owner, "Ask upstream about this one")
     apply(change_set)
     assert effects(change_set)["conflict"] == ["s3", "s4", "s5"]
+
+
+def test_it_shows_which_sentences_would_newly_fail(make_corpus, upload, owner_client):
+    corpus = make_corpus(repaired(1), repaired(2), sentence(3))
+    new = tiger_xml(sentence(1), repaired(2, "Er"), sentence(3, "Es"))
+    page = owner_client.get(upload(corpus, "update", new, "trees.xml").result["url"])
+    assert [row.effect for row in page.context["rows"]] == ["Would fail", "Changed", "Changed"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from conversion.corrections.alignment import align
 from conversion.corrections.applying import FactRefusedError
@@ -20,6 +21,10 @@ from treebrowser.corpora.steps import VERDICT_LAPSES, Step
 from treebrowser.exchange.update.proposals import REMOVED_UPSTREAM, removal_step, version_step
 
 OURS, UPSTREAM = "ours", "upstream"
+
+
+def in_conflict(corpus: Corpus) -> QuerySet[StoredSentence]:
+    return corpus.sentences().filter(conflicts_document__isnull=False)
 
 
 def choices(conflict: Conflict) -> dict[str, str]:
@@ -46,7 +51,7 @@ def settle(corpus: Corpus, key: int, number: int, side: str, seen: int, author: 
         columns = {"conflicts_document": documents.encode_conflicts(conflicts)}
         if side == OURS:
             note = (
-                _note("Kept ours", conflict.ours, conflict.upstream)
+                _note("Kept ours", conflict.ours, "upstream's", conflict.upstream)
                 or "Kept, though removed upstream"
             )
             step = Step(sentence, Action.Kind.KEEP, sentence.tree, note=note, columns=columns)
@@ -74,7 +79,7 @@ def _taking(sentence: StoredSentence, conflict: Conflict, columns: dict[str, byt
         Action.Kind.TAKE,
         tree,
         drops=sorted(_ended_edits(sentence, conflict.aspects, differences(original, tree))),
-        note=_note("Took upstream's", conflict.upstream, conflict.ours),
+        note=_note("Took upstream's", conflict.upstream, "ours", conflict.ours),
         columns=columns if tree == sentence.tree else {**columns, **VERDICT_LAPSES},
     )
 
@@ -97,5 +102,5 @@ def _ended_edits(
                 yield entry.pk
 
 
-def _note(what: str, chosen: list[str], other: list[str]) -> str:
-    return f"{what}: {'; '.join(chosen)}. Not: {'; '.join(other)}." if chosen else ""
+def _note(what: str, chosen: list[str], whose: str, other: list[str]) -> str:
+    return f"{what} ({'; '.join(chosen)}) instead of {whose} ({'; '.join(other)})" if chosen else ""

@@ -96,7 +96,7 @@ def rows_of(change_set: ChangeSet, proposals: Sequence[Proposal]) -> Iterator[Ro
             [],
             label_of(effect, change_set),
             _TONES.get(effect, ""),
-            [*filter(None, [proposal.reason]), *losses],
+            [*proposal.reason.splitlines(), *losses],
         )
         if change_set.is_proposed and proposal.cases_document:
             yield from _cases(row, proposal, planner, exceptions)

@@ -39,11 +39,13 @@ def cases_of(proposal: Proposal) -> list[Case]:
 
 
 def propose(step: Step, rules: RuleSet, effect: Effect | None = None, reason: str = "") -> Proposal:
-    """Unless told, the effect is that on the sentence's conversion."""
+    """The effect is that on the sentence's conversion, unless it is told and hides no failure."""
     sentence, write = step.sentence, prepare(step, rules)
+    fails = bool(write.version and write.version.result.failures)
     if effect is None:
-        failed = bool(convert_for_target(sentence.tree, rules).failures)
-        effect = effect_of(failed, bool(write.version and write.version.result.failures))
+        effect = effect_of(bool(convert_for_target(sentence.tree, rules).failures), fails)
+    elif fails and effect in (Effect.CHANGED, Effect.MERGED):
+        effect = effect if convert_for_target(sentence.tree, rules).failures else Effect.BROKEN
     former = {column: getattr(sentence, column) for column in step.columns}
     if step.original:  # settling its conflicts may end a verdict that it leaves
         former |= {name: getattr(sentence, name) for name in ("original_document", *VERDICT_LAPSES)}

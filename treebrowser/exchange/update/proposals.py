@@ -62,7 +62,7 @@ def propose_version(
     conflicts = step.columns.get("conflicts_document") if step.kind else None
     if conflicts:
         reasons = (_in_words(conflict) for conflict in documents.decode_conflicts(conflicts))
-        return propose(step, rules, Effect.CONFLICT, " ".join(reasons))
+        return propose(step, rules, Effect.CONFLICT, "\n".join(reasons))
     if sentence.removed or sentence.kept:
         return propose(step, rules, Effect.ADDED, "It returns, with its edits and notes.")
     if step.kind is None:

@@ -1,7 +1,6 @@
 """The conflicts that an update has left."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -10,23 +9,28 @@ from conversion.formats.reading import read_record
 from treebrowser.corpora.access import Request, corpus_view
 from treebrowser.corpora.models import Corpus, Role, StoredSentence
 from treebrowser.corpora.pictures import Side, before_and_after
-from treebrowser.exchange.conflicts import choices, settle
+from treebrowser.exchange.conflicts import choices, in_conflict, settle
 from treebrowser.ui.paging import as_number, page_of
 
 
 @corpus_view(Role.VIEWER)
 def conflicts(request: Request, corpus: Corpus) -> HttpResponse:
-    rows = _in_conflict(corpus)
+    rows = in_conflict(corpus)
     context = {"page": page_of(request, rows, by="place"), "total": rows.count()}
     return render(request, "exchange/conflicts.html", context)
 
 
 @corpus_view(Role.VIEWER, to_post=Role.ANNOTATOR)
 def conflict(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse:
-    if (sentence := _in_conflict(corpus).filter(pk=sentence_id).first()) is None:
-        messages.info(request, "That conflict is settled.")
+    if (sentence := in_conflict(corpus).filter(pk=sentence_id).first()) is None:
+        if request.method == "POST":
+            messages.error(
+                request, "That conflict was settled meanwhile, so your choice is not used."
+            )
+        else:
+            messages.info(request, "That conflict is settled.")
         return redirect("exchange:conflicts", corpus.pk)
-    following = _in_conflict(corpus).filter(place__gt=sentence.place).first()
+    following = in_conflict(corpus).filter(place__gt=sentence.place).first()
     if request.method == "POST":
         return _settle(request, sentence, following)
     held_back = next((each.held_back for each in sentence.conflicts if each.held_back), None)
@@ -35,7 +39,7 @@ def conflict(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse
         "sentence": sentence,
         "conflicts": [(each, choices(each)) for each in sentence.conflicts],
         "following": following,
-        "left": _in_conflict(corpus).count(),
+        "left": in_conflict(corpus).count(),
         "pictures": before_and_after(
             Side("As it is now", sentence.tree, corpus.rules),
             Side("As imported" if sentence.kept else "The new version", upstream, corpus.rules),
@@ -53,13 +57,9 @@ def _settle(
         settle(corpus, sentence.pk, number, request.POST.get("take", ""), seen, request.user)
     except EditRefusedError as refusal:
         messages.error(request, str(refusal))
-    if _in_conflict(corpus).contains(sentence):
+    if in_conflict(corpus).contains(sentence):
         return redirect(request.path)
     messages.success(request, f"Settled {sentence}.")
     if following:
         return redirect("exchange:conflict", corpus.pk, following.pk)
     return redirect("exchange:conflicts", corpus.pk)
-
-
-def _in_conflict(corpus: Corpus) -> QuerySet[StoredSentence]:
-    return corpus.sentences().filter(conflicts_document__isnull=False)

@@ -17,6 +17,7 @@ from treebrowser.corpora.models import Corpus, Role
 from treebrowser.corpora.pictures import Side, before_and_after
 from treebrowser.exchange import exporting
 from treebrowser.exchange.choosing import NOT_ACCEPTED, Choice
+from treebrowser.exchange.conflicts import in_conflict
 from treebrowser.exchange.dependency_exports import left_out
 from treebrowser.exchange.forms import ReleaseForm
 from treebrowser.exchange.models import Release
@@ -44,6 +45,7 @@ def releases(request: Request, corpus: Corpus) -> HttpResponse:
         "left_out": left_out(corpus, Choice(with_proposed=True)).count,
         "left_out_if_reviewed_only": left_out(corpus, reviewed).count,
         "unapproved": Choice(reviewed_only=True).as_imported(corpus).count,
+        "in_conflict": in_conflict(corpus).count,
         "proposed": corpus.proposed_sentences().count,
         "ud_failures": lambda: ud_failures(corpus) if supports_ud(corpus.rules) else {},
     }
@@ -96,8 +98,8 @@ def comparison(request: Request, corpus: Corpus) -> HttpResponse:
         "old": old,
         "new": new,
         "tables": {
-            "Release": _side_by_side(_facts(before), _facts(after)),
-            "Table 4": _side_by_side(_table_4(old), _table_4(new)),
+            "Release": _differing(_facts(before), _facts(after)),
+            "Table 4": _differing(_table_4(old), _table_4(new)),
         },
         "rule_changes": [line for line in list(rules)[2:] if not line.startswith("@@")],
         "total": counts.total(),
@@ -155,8 +157,8 @@ def _table_4(release: Release) -> dict[str, int]:
     return {line: sum(edits.get(row, 0) for row in rows) for line, rows in TABLE_4.items()}
 
 
-def _side_by_side(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[str, Any, Any]]:
-    return [(name, old.get(name, 0), value) for name, value in new.items()]
+def _differing(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[str, Any, Any]]:
+    return [(name, old[name], value) for name, value in new.items() if value != old[name]]
 
 
 def _page(request: Request, rows: list[Any]) -> Page[Any]:

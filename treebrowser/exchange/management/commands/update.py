@@ -55,7 +55,8 @@ class Command(DatabaseCommand):
     def _report(self, change_set: ChangeSet) -> None:
         conflicts = change_set.proposals.filter(effect=Effect.CONFLICT)
         for name, reason in conflicts.values_list("sentence__name", "reason"):
-            self.progress.note(f"{name}: in conflict, so it keeps its repairs. {reason}")
+            reasons = reason.replace("\n", " ")
+            self.progress.note(f"{name}: in conflict, so it keeps its repairs. {reasons}")
         if change_set.proposals.filter(effect=Effect.ADDED).exists():
             note_repeated_ids(change_set.corpus, self.progress)
         self.progress.note(_summary(change_set))
@@ -78,5 +79,5 @@ def _list_changes(change_set: ChangeSet) -> None:
     with atomic_output(None) as out:
         for name, effect, reason, write in rows.iterator():
             name = name or decode_write(write or b"").columns["name"]
-            line = f"{name}\t{Effect(effect).label.lower()}\t{reason}"
+            line = f"{name}\t{Effect(effect).label.lower()}\t{reason}".replace("\n", " ")
             out.write(f"{line.rstrip()}\n".encode())
