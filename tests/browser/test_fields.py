@@ -39,3 +39,20 @@ def test_a_wrong_setting_counts_only_while_it_shows(open_as, owner, demo, rounds
     page.get_by_label("Conditional random field").check()
     page.get_by_role("button", name="Train").click()
     expect(page.get_by_role("heading", name="Training Parser 1")).to_be_visible()
+
+
+def test_work_that_was_left_shows_where_it_began_and_so_does_its_failure(
+    open_as, owner, demo, run_jobs, assert_accessible
+):
+    page = open_as(owner, f"/corpora/{demo.pk}/fields/train/")
+    no_fields = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Guten Tag"}
+    page.get_by_label("Learn from files").set_input_files(no_fields)
+    page.get_by_role("button", name="Train").click()
+    expect(page.get_by_role("heading", name="Training Parser 1")).to_be_visible()
+    other = open_as(owner, f"/corpora/{demo.pk}/fields/")
+    expect(other.get_by_role("progressbar", name="Training Parser 1")).to_be_visible()
+    assert_accessible(other)
+    run_jobs()
+    expect(other.get_by_text("“Training Parser 1” failed")).to_contain_text("a.txt")
+    page.get_by_role("link", name="Back to Fields").click()
+    expect(page.get_by_role("heading", name="Topological fields")).to_be_visible()

@@ -28,7 +28,7 @@ def test_suggestions_work_at_once_and_start_one_audit(corpus, owner_client, run_
 
 
 def test_a_cancelled_audit_is_not_started_again_unasked(corpus, owner_client, run_jobs):
-    assert "Learning from" in owner_client.get(url("findings", corpus)).text
+    assert "Auditing" in owner_client.get(url("findings", corpus)).text
     assert owner_client.get(url("progress", corpus)).json()["active"]
     corpus.jobs.update(state=Job.State.CANCELLED)
     assert "No audit has ended yet" in owner_client.get(url("findings", corpus)).text

@@ -60,6 +60,7 @@ def test_training_holds_out_a_tenth_and_scores_on_it(trees, finish, owner_client
     page = finish(reverse("studies:fields:train", args=[trees.pk]), data)
     assert (FieldParser.objects.get().sentences, page.context["score"].sentences) == (45, 5)
     assert "Oracle" in page.text
+    assert f'href="{FieldParser.objects.get().get_absolute_url()}">Use Mine' in page.text
     url = reverse("studies:fields:model_file", args=[trees.pk, FieldParser.objects.get().pk])
     assert modelfile.load(downloaded(owner_client, url), "model").crf
 
@@ -140,3 +141,11 @@ def test_a_job_outlives_its_parser(stored, owner_client, run_jobs):
     stored.delete()
     assert [job.error for job in run_jobs()] == ["the parser has been deleted"]
     assert not FieldScore.objects.exists()
+
+
+def test_no_two_parsers_have_one_name(trees, stored, owner_client):
+    url, data = reverse("studies:fields:train", args=[trees.pk]), TRAINING | {"use_corpus": "on"}
+    assert "of this name exists" in owner_client.post(url, data).text
+    assert owner_client.post(url, data | {"name": "Parser 1"}).status_code == 302
+    assert "is being trained" in owner_client.post(url, data | {"name": "Parser 1"}).text
+    assert 'value="Parser 2"' in owner_client.get(url).text

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+from itertools import count
 from typing import Any
 
 from django import forms
@@ -55,6 +57,17 @@ class TrainForm(forms.Form):
         help_text="The same data and seed give the same parser.",
     )
     encoding = EncodingField()
+
+    def __init__(self, taken_names: Collection[str], *args: Any) -> None:
+        unused = (name for n in count(1) if (name := f"Parser {n}") not in taken_names)
+        super().__init__(*args, initial={"name": next(unused)})
+        self.taken_names = taken_names
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if name in self.taken_names:
+            raise forms.ValidationError("A parser of this name exists, or is being trained.")
+        return name
 
     def clean(self) -> None:
         if self.cleaned_data.get("method") == "crf":  # its page hides the PCFG's settings

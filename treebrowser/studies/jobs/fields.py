@@ -63,7 +63,8 @@ def train(job: Job, progress: Progress) -> dict[str, Any]:
     report = _load(stored).score(held_out, progress)
     with transaction.atomic():
         stored.save()
-        return _store(job, f"{stored} on the sentences held out", report)
+        score = _store(job, f"{stored} on the sentences held out", report)
+    return {"url": f"{score['url']}?parser={stored.pk}"}
 
 
 @handler("fields-parse")

@@ -34,7 +34,6 @@ def baselines(request: Request, corpus: Corpus) -> HttpResponse:
     context = {
         "form": form,
         "install_hint": "" if udpipe.is_installed() else udpipe.INSTALL_HINT,
-        "running": corpus.jobs.active().filter(kind="baseline", author=request.user),
         "page": page_of(request, finished, newest_first=True),
     }
     return render(request, "studies/baselines.html", context)
@@ -55,6 +54,10 @@ def baseline(request: Request, corpus: Corpus, baseline_id: int) -> HttpResponse
     tables = [(f"table-{number}", number, table) for number, table in numbered.items()]
     if "download" in request.GET:
         return table_download(request, {name: table for name, _, table in tables})
-    context = {"baseline": found, "tables": tables, "tests": tests}
-    context["some_hidden"] = len(visible) < len(everything)
+    context = {
+        "baseline": found,
+        "tables": tables,
+        "tests": tests,
+        "some_hidden": len(visible) < len(everything),
+    }
     return render(request, "studies/baseline.html", context)

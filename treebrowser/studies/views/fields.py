@@ -26,6 +26,7 @@ from treebrowser.studies.jobs.fields import OUTPUT
 from treebrowser.studies.models import FieldParser, FieldResult, FieldScore
 from treebrowser.studies.picture import draw_mistake
 from treebrowser.ui.downloads import download, download_table
+from treebrowser.ui.paging import number_in
 
 Kind = TypeVar("Kind", bound=FieldResult)
 
@@ -45,8 +46,10 @@ def index(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.ANNOTATOR)
 def train(request: Request, corpus: Corpus) -> HttpResponse:
-    name = f"Parser {_of(FieldParser, corpus).count() + 1}"
-    form = TrainForm(*_posted(request), initial={"name": name})
+    training = corpus.jobs.active().filter(kind="fields-train")
+    names = {job.arguments["name"] for job in training}
+    names.update(_of(FieldParser, corpus).values_list("title", flat=True))
+    form = TrainForm(names, *_posted(request))
     if form.is_valid():
         title, uploads = f"Training {form.cleaned_data['name']}", form.cleaned_data["uploads"]
         return _queue(request, "fields-train", title, uploads, form.arguments())
@@ -108,6 +111,7 @@ def score(request: Request, corpus: Corpus, score_id: int) -> HttpResponse:
     scores = _chosen_scores(request, report)
     context = {
         "score": found,
+        "parser": _of(FieldParser, corpus).filter(pk=number_in(request, "parser") or 0).first(),
         "scores": scores,
         "with_punctuation": scores is report.with_punctuation,
         "fields": [(x, FIELD_NAMES.get(x, ""), counts) for x, counts in scores.fields.items()],
@@ -142,14 +146,10 @@ def delete_score(request: Request, corpus: Corpus, score_id: int) -> HttpRespons
 
 
 def _outputs(request: Request) -> list[Job]:
-    """This user's jobs whose file is still there, or on its way."""
+    """This user's jobs whose file is still there."""
     kinds = "fields-parse", "fields-derive"
     jobs = request.corpus.jobs.filter(author=request.user, kind__in=kinds).order_by("-created")
-    return [
-        job
-        for job in jobs
-        if job.active or (job.state == Job.State.DONE and (job.folder / OUTPUT).is_file())
-    ]
+    return [job for job in jobs.filter(state=Job.State.DONE) if (job.folder / OUTPUT).is_file()]
 
 
 def _delete(request: Request, found: FieldResult) -> HttpResponse:
