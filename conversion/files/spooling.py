@@ -4,20 +4,19 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import TypeVar
 
-Item = TypeVar("Item")
+from conversion.parallel import batched
 
-_ITEMS_AT_ONCE = 200
+Item = TypeVar("Item")
 
 
 @contextmanager
 def spooled(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
     """Takes all the items at once. They can be read again until the block ends."""
     with tempfile.TemporaryFile() as spool:
-        stream, batches = iter(items), 0
-        while batch := list(islice(stream, _ITEMS_AT_ONCE)):
+        batches = 0
+        for batch in batched(items):
             pickle.dump(batch, spool)
             batches += 1
         spool.seek(0)
