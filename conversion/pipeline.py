@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from conversion.converter import Failure, convert
+from conversion.converter import Failure
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.run import CorrectionRun
 from conversion.formats import DEPENDENCY_FORMATS
@@ -15,7 +15,7 @@ from conversion.parallel import batched, map_batches
 from conversion.schemes.rules import RuleSet
 from conversion.trees.cutting import next_free_id
 
-_AT_A_TIME = 50
+_AT_A_TIME = 50  # so few trees stay in the processor's caches
 
 
 class Converted(NamedTuple):
@@ -76,13 +76,11 @@ def convert_entries(entries: Iterable[Entry], rules: RuleSet, to: str) -> Iterat
 
 
 def _convert_batch(rules: RuleSet, to: str, entries: list[Entry]) -> Converted:
-    written, converted = DEPENDENCY_FORMATS[to].written, Converted([], [], [])
-    # A few at a time keep both the code of each step and their trees in the processor's caches.
+    converted = Converted([], [], [])
     for some in batched(entries, _AT_A_TIME):
         sentences = [entry.edited or read_record(entry.record) for entry in some]
-        conversions = [convert(sentence, rules) for sentence in sentences]
-        for entry, sentence, conversion in zip(some, sentences, conversions, strict=True):
-            text, failures = written(sentence, rules, conversion)
+        written = DEPENDENCY_FORMATS[to].convert_all(sentences, rules)
+        for entry, sentence, (text, failures) in zip(some, sentences, written, strict=True):
             converted.sentence_ids.append(sentence.id)
             if failures:
                 converted.failed.append((sentence.id, failures))

@@ -4,11 +4,13 @@ import hashlib
 import io
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from django.db.models import Exists, OuterRef, QuerySet
 from isal import isal_zlib
 
+from conversion.parallel import map_threads
 from conversion.progress import SILENT, Progress
 from treebrowser.corpora.models import Blob, BlobPart, Corpus
 from treebrowser.jobs.publishing import drafting, publish
@@ -26,10 +28,14 @@ def store(
     stream = io.BytesIO(content) if isinstance(content, bytes) else content
     stream.seek(0)
     digest = hashlib.sha256()
+
+    def pack(part: bytes) -> tuple[bytes, bytes]:
+        return part, isal_zlib.compress(part) if packed else zlib.compress(part, 0)
+
     with drafting(Blob(corpus=corpus)) as blob:
-        while part := stream.read(_PART_BYTES):
+        for part, data in map_threads(pack, iter(partial(stream.read, _PART_BYTES), b"")):
             digest.update(part)
-            blob.parts.create(data=isal_zlib.compress(part) if packed else zlib.compress(part, 0))
+            blob.parts.create(data=data)
             progress.advance(len(part))
         publish(blob, size=stream.tell(), checksum=digest.hexdigest())
     return blob

@@ -1,5 +1,7 @@
 """The documents in the database's binary columns. Worker processes use this without Django."""
 
+from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import msgspec
@@ -78,8 +80,15 @@ def result_of(tree: Sentence, rules: RuleSet) -> Result:
     return Result(encode(conversion.dependencies), conversion.failures, conversion.elliptical)
 
 
-def prepare_tree(rules: RuleSet, record: Record, tree: Sentence) -> Imported:
-    return Imported(tree.id, tree.text, encode(tree), encode_record(record), result_of(tree, rules))
+def prepare_trees(
+    rules: RuleSet, records: Iterable[Record], trees: list[Sentence]
+) -> list[Imported]:
+    """Each step is done for all, which keeps its code in the processor's caches."""
+    packed, results = list(map(encode_record, records)), [result_of(tree, rules) for tree in trees]
+    return [
+        Imported(tree.id, tree.text, encode(tree), record, result)
+        for tree, record, result in zip(trees, packed, results, strict=True)
+    ]
 
 
 def identities(records: list[tuple[int, Record]]) -> list[tuple[int, Identity]]:
@@ -108,18 +117,16 @@ def convert_stored(rules: RuleSet, rows: list[StoredTree]) -> list[NewAttempt]:
 
 def write_dependencies(
     rules: RuleSet, formats: list[str], sentences: list[tuple[bytes, bytes]]
-) -> list[tuple[list[str], str]]:
-    """For each tree and its arcs: its text in each format, and the title of a failure for UD."""
-    results = []
-    for document, dependencies in sentences:
-        tree, arcs = decode_tree(document), decode_dependencies(dependencies)
-        texts, failure = [], ""
-        for to in map(DEPENDENCY_FORMATS.__getitem__, formats):
-            if isinstance(to, TigerFormat):
-                texts.append(to.write(tree, arcs, rules.scheme))
-            else:
-                text, failures = to.convert(tree, rules)
-                texts.append(text)
-                failure = failures[0].title if failures else ""
-        results.append((texts, failure))
-    return results
+) -> tuple[list[list[str]], list[str]]:
+    """Of trees with their arcs: the texts in each format, and the title of each failure for UD."""
+    trees = [decode_tree(document) for document, _ in sentences]
+    arcs = [decode_dependencies(document) for _, document in sentences]
+    texts, titles = [], [""] * len(trees)
+    for to in map(DEPENDENCY_FORMATS.__getitem__, formats):
+        if isinstance(to, TigerFormat):
+            texts.append(list(map(to.write, trees, arcs, repeat(rules.scheme))))
+        else:
+            written = to.convert_all(trees, rules)
+            texts.append([text for text, _ in written])
+            titles = [failures[0].title if failures else "" for _, failures in written]
+    return texts, titles

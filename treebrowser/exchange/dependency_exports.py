@@ -110,12 +110,13 @@ class DependencyExport(NamedTuple):
                 stack.enter_context(joining(out, to, self.files, progress))
                 for to, (out, progress) in outputs.items()
             ]
-            for written, batch in zip(map(iter, results), behind, strict=True):
+            for (by_format, failures), batch in zip(results, behind, strict=True):
+                written = zip(failures, *by_format, strict=True)
                 for row in batch:
                     if isinstance(row, LeftOut):
                         left_out.append(row)
                         continue
-                    texts, failure = next(written)
+                    failure, *texts = next(written)
                     if failure:
                         left_out.append(LeftOut(row.key, row.name, f"{FAILS_FOR_UD}: {failure}"))
                     for output, text in zip(joined, texts, strict=True):

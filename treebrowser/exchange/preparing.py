@@ -4,16 +4,14 @@ from conversion.formats.base import Record
 from conversion.formats.reading import read_record
 from conversion.query.index import Index
 from conversion.schemes.rules import RuleSet
-from treebrowser.corpora.documents import Imported, prepare_tree
+from treebrowser.corpora.documents import Imported, prepare_trees
 
 
 def prepare_batch(
-    rules: RuleSet, with_index: bool, records: list[tuple[int, Record]]
+    rules: RuleSet, with_index: bool, numbered: list[tuple[int, Record]]
 ) -> tuple[list[tuple[int, Imported]], bytes]:
     """Each keeps its file's index. The search index costs least while the trees are at hand."""
-    trees = [read_record(record) for _, record in records]
-    prepared = [
-        (file, prepare_tree(rules, record, tree))
-        for (file, record), tree in zip(records, trees, strict=True)
-    ]
+    files, records = zip(*numbered, strict=True)
+    trees = list(map(read_record, records))
+    prepared = list(zip(files, prepare_trees(rules, records, trees), strict=True))
     return prepared, Index(trees).to_bytes() if with_index else b""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
@@ -43,6 +44,11 @@ class DependencyFormat(Struct, frozen=True):
 
     def convert(self, sentence: Sentence, rules: RuleSet) -> Written:
         return self.written(sentence, rules, convert(sentence, rules))
+
+    def convert_all(self, sentences: list[Sentence], rules: RuleSet) -> list[Written]:
+        """Each step is done for all, which keeps its code in the processor's caches."""
+        conversions = [convert(sentence, rules) for sentence in sentences]
+        return list(map(self.written, sentences, repeat(rules), conversions))
 
     def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
         raise NotImplementedError

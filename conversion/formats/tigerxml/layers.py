@@ -56,22 +56,26 @@ def remove_references(sentence: Element, gone: set[str]) -> int:
 
 def count_extras(record: Record, losses: Losses) -> None:
     if not _BEYOND_THE_GRAPH.search(record.text, 1) and record.text.count("<graph") < 2:
-        if _ONLY_AN_ID.match(record.text):
-            return
-        record = start_tag(record)  # the rest need not be parsed again
+        if not _ONLY_AN_ID.match(record.text):  # the rest need not be parsed again
+            losses["other attributes"] += _unknown_attributes(sentence_element(start_tag(record)))
+        return
     sentence = sentence_element(record)
     losses["comments"] += sum(1 for _ in sentence.iter(etree.Comment))
     for element in sentence.iter(etree.Element):
         if (name := local_name(element)) not in _KNOWN:
             losses["elements of other layers"] += 1
         elif name not in ("t", "nt"):  # theirs are in the Sentence
-            losses["other attributes"] += len(set(element.keys()) - _KNOWN[name])
+            losses["other attributes"] += _unknown_attributes(element)
     losses["further graphs"] += max(len(sentence.findall("{*}graph")) - 1, 0)
 
 
 def comments(record: Record) -> list[str]:
     found = sentence_element(record).iter(etree.Comment) if "<!--" in record.text else ()
     return [f"<!--{comment.text}-->" for comment in found]
+
+
+def _unknown_attributes(element: etree._Element) -> int:
+    return len(set(element.keys()) - _KNOWN[local_name(element)])
 
 
 def _mentions(sentence: Element, ids: Collection[str]) -> Iterator[tuple[Element, str, set[str]]]:

@@ -152,10 +152,10 @@ class NewVersion:
 
 
 def _addition(record: Record, excerpt: Excerpt | None, at: Position, rules: RuleSet) -> Write:
-    if excerpt is None:
-        return addition(documents.prepare_tree(rules, record, read_record(record)), *at)
-    new = addition(documents.prepare_tree(rules, record, excerpt.original), *at)
-    new.columns |= {"excerpt_document": documents.encode_excerpt(excerpt), "edited": True}
+    tree = excerpt.original if excerpt else read_record(record)
+    new = addition(documents.prepare_trees(rules, [record], [tree])[0], *at)
+    if excerpt:
+        new.columns |= {"excerpt_document": documents.encode_excerpt(excerpt), "edited": True}
     return new
 
 
