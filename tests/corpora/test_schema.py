@@ -111,3 +111,13 @@ def test_postgresql_vacuums_the_sentences_after_few_changes(new_installation):
         query = "SELECT reloptions FROM pg_class WHERE relname = 'corpora_storedsentence'"
         (options,) = database.execute(query).fetchone()
     assert "autovacuum_vacuum_scale_factor=0.01" in options
+
+
+@pytest.mark.skipif(not POSTGRES, reason="only PostgreSQL vacuums by itself")
+def test_an_upgrade_that_changes_rows_has_them_vacuumed_sooner(transactional_db, demo):
+    MigrationExecutor(connection).migrate([("corpora", "0001_initial")])
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE corpora_attempt RESET (autovacuum_vacuum_scale_factor)")
+        schema.ensure_database()
+        cursor.execute("SELECT reloptions FROM pg_class WHERE relname = 'corpora_attempt'")
+        assert "autovacuum_vacuum_scale_factor=0.01" in cursor.fetchone()[0]

@@ -15,6 +15,8 @@ from filelock import FileLock
 
 from conversion.errors import InputError
 from conversion.progress import SILENT, Progress
+from treebrowser.corpora.models import Attempt, StoredFailure, StoredSentence
+from treebrowser.jobs.database import vacuum_sooner
 from treebrowser.jobs.faults import DISK_FULL, explain
 
 Migration = tuple[str, str]  # its app and its name
@@ -38,8 +40,7 @@ def ensure_database(progress: Progress = SILENT) -> None:
                 for migration, _ in pending:
                     executor.record_migration(migration)  # type: ignore[call-arg, arg-type]
             migrate()
-        if connection.vendor == "postgresql":
-            _vacuum_sooner()
+            vacuum_sooner(StoredSentence, Attempt, StoredFailure)
 
 
 @contextmanager
@@ -89,14 +90,6 @@ def refuse_unknown(migrations: Iterable[Migration], loader: MigrationLoader, wha
             f"{what} comes from a newer version of treebrowser, and this one could damage it. "
             f"Upgrade treebrowser. (It has the migration {'.'.join(unknown[0])}.)"
         )
-
-
-def _vacuum_sooner() -> None:
-    """Counting slows as rows change, and by default PostgreSQL waits until a fifth of them have."""
-    shares = "autovacuum_vacuum_scale_factor = 0.01, autovacuum_analyze_scale_factor = 0.01"
-    with connection.cursor() as cursor:
-        for table in "corpora_storedsentence", "corpora_attempt", "corpora_storedfailure":
-            cursor.execute(f"ALTER TABLE {table} SET ({shares})")
 
 
 def _create_tables() -> None:

@@ -84,6 +84,17 @@ def analyze(*models: type[Model]) -> None:
             cursor.execute(f"ANALYZE {tables}")
 
 
+def vacuum_sooner(*models: type[Model]) -> None:
+    """Counting slows as rows change, and by default PostgreSQL waits until a fifth of them have."""
+    if connection.vendor == "postgresql":
+        shares = "autovacuum_vacuum_scale_factor = 0.01, autovacuum_analyze_scale_factor = 0.01"
+        connection.check_constraints()  # no table can be altered while its checks are deferred
+        with connection.cursor() as cursor:
+            for model in models:
+                table = connection.ops.quote_name(model._meta.db_table)
+                cursor.execute(f"ALTER TABLE {table} SET ({shares})")
+
+
 def take_turns(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """Lets SQLite's writers queue, which by themselves they do not.
 
