@@ -1,9 +1,9 @@
 """What sets a test set apart from the training data (Seeker & Kuhn 2014, section 3.3)."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
@@ -76,18 +76,30 @@ def combined(profiles: list[Profile]) -> Profile:
     return Profile(forms=dict(forms), **sums)
 
 
-def counted_tokens(text: TokenTable, counted: Counted, known: Container[str]) -> list[int]:
-    """The positions of the tokens that add to that count."""
+class Sought(NamedTuple):
+    positions: Callable[[TokenTable], list[int]]
+    clue: str = ""  # what each of those tokens has in its tag or its form
+
+
+def counted_tokens(counted: Counted, known: Container[str]) -> Sought:
+    """Those that add to that count."""
     match counted:
         case "unknown":
-            return [index for index, form in enumerate(text.forms) if form not in known]
-        case "imperatives":
-            return [index for index, tag in enumerate(text.tags) if tag in _IMPERATIVE_TAGS]
+            return tokens_whose_form(lambda form: form not in known)
         case "questions":
-            return [index for index, form in enumerate(text.forms) if _is_question_mark(form)]
+            return tokens_whose_form(_is_question_mark, "?")
+        case "imperatives":
+            return Sought(
+                lambda text: [n for n, tag in enumerate(text.tags) if tag in _IMPERATIVE_TAGS],
+                "IMP",
+            )
         case _:
             wanted = counted == "third-person"
-            return [index for index, third in _pronouns(text) if third == wanted]
+            return Sought(lambda text: [n for n, third in _pronouns(text) if third == wanted])
+
+
+def tokens_whose_form(fits: Callable[[str], bool], clue: str = "") -> Sought:
+    return Sought(lambda text: [n for n, form in enumerate(text.forms) if fits(form)], clue)
 
 
 def _pronouns(text: TokenTable) -> Iterator[tuple[int, bool]]:

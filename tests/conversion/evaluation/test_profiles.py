@@ -26,7 +26,7 @@ from tests.trees import tiger_xml, tree
 def test_person(sentence, first_and_second, third):
     found = profile([text(sentence)])
     assert (found.first_and_second_person, found.third_person) == (first_and_second, third)
-    assert len(counted_tokens(text(sentence), "third-person", ())) == third
+    assert len(counted_tokens("third-person", ()).positions(text(sentence))) == third
 
 
 def test_ihr_takes_the_label_of_a_phrase_that_it_heads():

@@ -1,7 +1,5 @@
 """Corpora side by side, and the sentences behind each count."""
 
-from collections.abc import Callable
-from functools import partial
 from itertools import islice
 from typing import Any
 from unicodedata import normalize
@@ -13,7 +11,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from conversion.evaluation.profiling.profiles import Counted, counted_tokens
+from conversion.evaluation.profiling.profiles import Counted, counted_tokens, tokens_whose_form
 from conversion.evaluation.profiling.tables import (
     PAPER_TABLES,
     Figures,
@@ -22,7 +20,6 @@ from conversion.evaluation.profiling.tables import (
     figures,
     unknown_table,
 )
-from conversion.formats.conll.table import TokenTable
 from treebrowser.corpora.access import Request, corpora_of, corpus_view
 from treebrowser.corpora.models import Corpus, Role
 from treebrowser.corpora.profile import ProfileOf
@@ -49,7 +46,6 @@ _TITLES: dict[Counted, str] = {
     "imperatives": "Imperatives",
     "questions": "Questions",
 }
-_CLUES = {"imperatives": "IMP", "questions": "?"}
 
 
 @corpus_view(Role.VIEWER)
@@ -94,10 +90,9 @@ def profile(request: Request, corpus: Corpus) -> HttpResponseBase:
 @waits_for_results
 def sentences(request: Request, corpus: Corpus) -> HttpResponseBase:
     """Those with the ?form, or with what adds to the ?count."""
-    candidates, known, clue = corpus.sentences(), {}, ""
-    sought: Callable[[TokenTable], list[int]]
+    candidates, known = corpus.sentences(), {}
     if (form := request.GET.get("form")) is not None and "\0" not in form:
-        title, sought = f"Sentences with “{form}”", partial(_positions_of, form)
+        title, sought = f"Sentences with “{form}”", tokens_whose_form(form.__eq__)
         candidates = candidates.filter(
             Q(text__contains=form) | Q(text__contains=normalize("NFD", form))
         )
@@ -108,21 +103,16 @@ def sentences(request: Request, corpus: Corpus) -> HttpResponseBase:
             )
             (found,), _ = results(request, [ProfileOf(reference)])
             known = found.forms
-        clue = _CLUES.get(counted, "")
-        title, sought = _TITLES[counted], partial(counted_tokens, counted=counted, known=known)
+        title, sought = _TITLES[counted], counted_tokens(counted, known)
     else:
         raise Http404
     with heavy_work(request):  # it may have to read the whole corpus
         if "open" in request.GET:
-            return open_list(request, title, [hit.key for hit in hits(candidates, sought, clue, 0)])
+            return open_list(request, title, [hit.key for hit in hits(candidates, sought, 0)])
         after = number_in(request, "after") or 0
-        rows = list(islice(hits(candidates, sought, clue, after), PAGE_SIZE + 1))
+        rows = list(islice(hits(candidates, sought, after), PAGE_SIZE + 1))
     page = Slice(rows[:PAGE_SIZE], rows[PAGE_SIZE - 1].place if len(rows) > PAGE_SIZE else None)
     return render(request, "studies/sentences.html", {"title": title, "page": page})
-
-
-def _positions_of(form: str, text: TokenTable) -> list[int]:
-    return [index for index, other in enumerate(text.forms) if other == form]
 
 
 def _section(
