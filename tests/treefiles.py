@@ -2,6 +2,7 @@
 
 import io
 
+from conversion.corrections.writing import write_corrections
 from conversion.edits import perform
 from conversion.files.sources import find_sources
 from conversion.formats.reading import numbered_records, open_tree_files, read_record
@@ -139,3 +140,8 @@ def shape(sentence):
         )
         for token in sentence.tokens
     ]
+
+
+def corrections_file(changed, progress=SILENT):
+    write_corrections(changed, out := io.BytesIO(), progress)
+    return out.getvalue()

@@ -1,7 +1,10 @@
 """Pairs of trees as a corrections file that means the same to Prolog, to tiger2dep and to us."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from typing import IO
 
 from conversion.corrections import tiger2dep
 from conversion.corrections.boundaries import Passage, boundary_facts
@@ -10,6 +13,7 @@ from conversion.corrections.excerpts import passage_of
 from conversion.corrections.facts import KINDS, Fact, SentenceKey, fact_term
 from conversion.corrections.files import hash_comment
 from conversion.corrections.terms import write_term
+from conversion.files.scratch import scratch_database
 from conversion.formats.reading import read_record
 from conversion.progress import SILENT, Progress
 from conversion.trees.sentence import Sentence
@@ -17,43 +21,61 @@ from conversion.trees.sentence import Sentence
 _HEADER = "% Corrections as Prolog facts. Comments give the hashes of the sentences that they fit."
 # Prolog reads a file in the encoding of its locale, unless the file names its own.
 _PROLOG_NAMES = {tiger2dep.ENCODING: "iso_latin_1", "utf-8": "utf8"}
+_RANKS = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
 def write_corrections(
     changed: Iterable[tuple[SentenceKey, Sentence, Sentence]],
+    out: IO[bytes],
     progress: Progress = SILENT,
     passages: Iterable[Passage] = (),
-) -> bytes:
+) -> None:
     """The facts that cut the passages, and that turn each original tree into the current one."""
-    hashes: dict[SentenceKey, str] = {}
-    facts: list[tuple[SentenceKey, Fact]] = []
+    lines, hashed = _Lines(), set()
     for passage in passages:
-        facts += boundary_facts(passage)
+        lines.add_facts(boundary_facts(passage))
         for key, record in zip(passage.keys, passage_of([*passage.parts.values()])[0], strict=True):
-            hashes[key] = hash_comment(key, read_record(record))
+            lines.add(hash_comment(key, read_record(record)))
+            hashed.add(key)
     for key, original, current in changed:
         if own := facts_between(original, current):
-            hashes.setdefault(key, hash_comment(key, original))
+            if key not in hashed:
+                lines.add(hash_comment(key, original))
             implied = tiger2dep.implied_facts(own, original, current)
-            facts += [(key, fact) for fact in (*own, *implied)]
-    blocks = [*hashes.values()], *_clauses(facts)
-    text = "".join("\n" + "\n".join(block) + "\n" for block in blocks if block)
-    encoding = tiger2dep.ENCODING if max(text, default="") <= "\xff" else "utf-8"
-    directive = "" if text.isascii() else f":- encoding({_PROLOG_NAMES[encoding]}).\n"
-    causes = Counter(filter(None, (tiger2dep.misreading(*pair, encoding) for pair in facts)))
-    if causes:
-        listed = "; ".join(f"{cause} ({count:,})" for cause, count in causes.most_common())
-        progress.note(
-            f"tiger2dep would misread {causes.total():,} of {len(facts):,} facts: {listed}"
-        )
-    return f"{_HEADER}\n{directive}{text}".encode(encoding)
+            lines.add_facts((key, fact) for fact in (*own, *implied))
+    lines.write(out, progress)
 
 
-def _clauses(facts: list[tuple[SentenceKey, Fact]]) -> Iterable[list[str]]:
-    """By predicate, since Prolog warns if the clauses of one are not together."""
-    ranks = {kind: rank for rank, kind in enumerate(KINDS)}
-    clauses: defaultdict[str, list[str]] = defaultdict(list)
-    for key, fact in sorted(facts, key=lambda pair: ranks[pair[1].kind]):
-        term = fact_term(key, fact)
-        clauses[term.name].append(f"{write_term(term)}.")
-    return clauses.values()
+class _Lines:
+    """They wait in a temporary table, since their order and their encoding depend on them all."""
+
+    def __init__(self) -> None:
+        self._table = scratch_database(self, "CREATE TABLE line (predicate, rank, text)")
+        self._highest = ""  # of their characters
+        self._misreadings = {encoding: Counter[str | None]() for encoding in _PROLOG_NAMES}
+
+    def add(self, text: str, predicate: str = "", rank: int = -1) -> None:
+        self._table.execute("INSERT INTO line VALUES (?, ?, ?)", (predicate, rank, text))
+        self._highest = max(self._highest, *text)
+
+    def add_facts(self, facts: Iterable[tuple[SentenceKey, Fact]]) -> None:
+        for key, fact in facts:
+            term = fact_term(key, fact)
+            self.add(f"{write_term(term)}.", term.name, _RANKS[fact.kind])
+            for encoding, causes in self._misreadings.items():
+                causes[tiger2dep.misreading(key, fact, encoding)] += 1
+
+    def write(self, out: IO[bytes], progress: Progress) -> None:
+        """By predicate, since Prolog warns if the clauses of one are not together."""
+        encoding = tiger2dep.ENCODING if self._highest <= "\xff" else "utf-8"
+        directive = "" if self._highest.isascii() else f":- encoding({_PROLOG_NAMES[encoding]}).\n"
+        out.write(f"{_HEADER}\n{directive}".encode(encoding))
+        query = """SELECT predicate, text FROM line
+                   ORDER BY min(rank) OVER (PARTITION BY predicate), rank, rowid"""
+        for _, block in groupby(self._table.execute(query), itemgetter(0)):
+            out.write(b"\n")
+            out.writelines(f"{text}\n".encode(encoding) for _, text in block)
+        causes = self._misreadings[encoding]
+        if listed := "; ".join(f"{cause} ({n:,})" for cause, n in causes.most_common() if cause):
+            share = f"{causes.total() - causes[None]:,} of {causes.total():,}"
+            progress.note(f"tiger2dep would misread {share} facts: {listed}")

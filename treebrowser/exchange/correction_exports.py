@@ -49,7 +49,7 @@ def export_corrections(corpus: Corpus, choice: Choice, out: IO[bytes], progress:
                     cause = "no edits lead to its tree, which is from an older upstream version"
                     progress.note(f"{sentence.name}: left out, as {cause}")
 
-    out.write(write_corrections(changes(), progress, chosen))
+    write_corrections(changes(), out, progress, chosen)
     return changed
 
 

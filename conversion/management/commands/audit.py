@@ -95,7 +95,7 @@ class Command(BaseTreebrowserCommand):
             out.writelines(map(_as_json if options["json"] else _as_text, report.rows()))
             if repairs:
                 changed = [(SentenceKey(old.id, n), old, new) for n, old, new in report.repaired]
-                repairs.write(write_corrections(changed, self.progress))
+                write_corrections(changed, repairs, self.progress)
         counts = f"{report.failing:,} fail; {report.findings:,} findings"
         self.progress.note(f"Audited {report.sentences:,} sentences: {counts}.")
         if repairs:

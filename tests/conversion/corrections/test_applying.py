@@ -12,13 +12,12 @@ from conversion.converter import convert
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.files import Corrections, read_corrections_at
 from conversion.corrections.run import CorrectionRun
-from conversion.corrections.writing import write_corrections
 from conversion.edits import PAPER_ROWS, SetPos, perform
 from conversion.errors import InputError
 from conversion.formats.reading import read_sentences
 from conversion.schemes.rulefiles import load_rules
 from conversion.trees.sentence import Edge
-from tests.treefiles import EXPORT, XML, saved, shape
+from tests.treefiles import EXPORT, XML, corrections_file, saved, shape
 from tests.trees import tree
 
 TEXT = "[S [NP/SB Die/ART/NK Katze/NN/NK ] schläft/VVFIN/HD [AVP/MO tief/ADV/HD ] ] ./$."
@@ -179,7 +178,7 @@ def test_a_fact_that_cannot_apply_leaves_its_whole_sentence(fact, cause):
 
 def own_corrections(sentence, key):
     edited = perform(sentence, [SetPos("s1_2", "NE")]).sentence
-    return corrections_of(write_corrections([(key, sentence, edited)]).decode())
+    return corrections_of(corrections_file([(key, sentence, edited)]).decode())
 
 
 def test_a_hash_keeps_corrections_from_another_sentence_with_the_same_id():

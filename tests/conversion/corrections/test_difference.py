@@ -10,7 +10,6 @@ from conversion.corrections.applying import apply_facts
 from conversion.corrections.difference import facts_between
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.files import Corrections
-from conversion.corrections.writing import write_corrections
 from conversion.edits import perform
 from conversion.files.text import decode
 from conversion.formats.reading import read_sentences
@@ -18,6 +17,7 @@ from conversion.schemes.rulefiles import load_rules
 from conversion.trees.renaming import renamed
 from tests.graphs import random_sentence
 from tests.random_edits import randomly_edited
+from tests.treefiles import corrections_file
 from tests.trees import tree
 
 SENTENCE = tree("[S [NP/SB Die/ART/NK Katze/NN/NK ] schläft/VVFIN/HD [AVP/MO tief/ADV/HD ] ] ./$.")
@@ -31,7 +31,7 @@ ID_SCHEMES = {
 
 def facts_after(*action):
     current = perform(SENTENCE, action).sentence
-    text = write_corrections([(SentenceKey("s1"), SENTENCE, current)]).decode()
+    text = corrections_file([(SentenceKey("s1"), SENTENCE, current)]).decode()
     return [line for line in text.splitlines() if line and not line.startswith("%")]
 
 
@@ -46,7 +46,7 @@ def test_original_plus_corrections_is_the_current_tree(scheme, broken):
         current = randomly_edited(random, original, most=14)
         key, corrections = SentenceKey(name, random.randint(1, 2)), Corrections()
 
-        corrections.add(decode(write_corrections([(key, original, current)]), "own.pl"), "own.pl")
+        corrections.add(decode(corrections_file([(key, original, current)]), "own.pl"), "own.pl")
 
         facts = corrections.facts(key)
         outcome = apply_facts(facts, original, original)

@@ -13,12 +13,11 @@ from conversion import edits
 from conversion.corrections.applying import apply_facts
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.files import read_corrections_at
-from conversion.corrections.writing import write_corrections
 from conversion.trees.sentence import Edge
 from tests.graphs import random_sentence
 from tests.notes import Notes
 from tests.random_edits import randomly_edited
-from tests.treefiles import saved
+from tests.treefiles import corrections_file, saved
 from tests.trees import tree
 
 SENTENCE = tree("[S [NP/SB Die/ART/NK Katze/NN/NK ] schläft/VVFIN/HD [AVP/MO tief/ADV/HD ] ] ./$.")
@@ -28,7 +27,7 @@ needs_prolog = pytest.mark.skipif(not shutil.which("swipl"), reason="needs SWI-P
 
 def exported(*action, sentence=SENTENCE, key=KEY):
     notes = Notes()
-    return write_corrections([(key, sentence, edits.perform(sentence, action)[0])], notes), notes
+    return corrections_file([(key, sentence, edits.perform(sentence, action)[0])], notes), notes
 
 
 def applied(tmp_path, data, sentence=SENTENCE):
@@ -89,7 +88,7 @@ def test_prolog_and_we_read_the_word_that_was_written(tmp_path, form, locale):
 def test_prolog_loads_every_kind_of_fact_without_a_warning(tmp_path):
     random = Random(1)
     originals = [random_sentence(random, f"s{n}", broken=n % 2) for n in range(400)]
-    data = write_corrections((SentenceKey(s.id), s, randomly_edited(random, s)) for s in originals)
+    data = corrections_file((SentenceKey(s.id), s, randomly_edited(random, s)) for s in originals)
     goal = "aggregate_all(count, correct_attachment(_,_,_), Count), print(Count)"
 
     count = int(prolog(saved(tmp_path, data, "c.pl"), goal))

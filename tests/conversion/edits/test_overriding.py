@@ -6,12 +6,11 @@ import conversion
 from conversion import edits
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.merging import merge
-from conversion.corrections.writing import write_corrections
 from conversion.edits import PAPER_ROWS, EditRefusedError, perform
 from conversion.schemes.rulefiles import load_rules
 from conversion.trees.difference import describe
 from conversion.trees.overrides import overrides
-from tests.treefiles import files, written
+from tests.treefiles import corrections_file, files, written
 from tests.trees import tiger_xml, tree
 
 TEXT = "[S Er/PPER/SB wäscht/VVFIN/HD sich/PRF/OA sehr/ADV/MO gern/ADV/MO ] ./$."
@@ -90,7 +89,7 @@ def test_a_merged_word_heads_what_its_parts_did():
 
 def test_corrections_state_overrides_and_their_end():
     def facts(old, new):
-        return write_corrections([(SentenceKey("s1"), old, new)]).decode().split()[-3:]
+        return corrections_file([(SentenceKey("s1"), old, new)]).decode().split()[-3:]
 
     assert facts(PLAIN, OVERRIDDEN) == [
         "ud_deprel(1,3,'expl:pv').",

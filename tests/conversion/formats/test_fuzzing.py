@@ -14,14 +14,13 @@ from conversion.converter import convert
 from conversion.corrections.applying import FactRefusedError, apply_facts
 from conversion.corrections.facts import SentenceKey
 from conversion.corrections.files import Corrections
-from conversion.corrections.writing import write_corrections
 from conversion.errors import InputError
 from conversion.formats import DEPENDENCY_FORMATS, TREE_WRITERS
 from conversion.formats.reading import read_sentences
 from conversion.schemes.rulefiles import load_rules
 from tests.graphs import random_sentence
 from tests.random_edits import randomly_edited
-from tests.treefiles import SAMPLES, XML, saved, written
+from tests.treefiles import SAMPLES, XML, corrections_file, saved, written
 
 ROUNDS = range(int(os.environ.get("FUZZ_ROUNDS", "250")))
 RULES = load_rules("tiger")
@@ -87,7 +86,7 @@ def test_corrections_files():
     for seed in ROUNDS:
         random, key, corrections = Random(seed), SentenceKey("s1"), Corrections()
         sentence = random_sentence(random, broken=seed % 2)
-        data = write_corrections([(key, sentence, randomly_edited(random, sentence, 12))])
+        data = corrections_file([(key, sentence, randomly_edited(random, sentence, 12))])
         text = data.decode("latin-1")
         try:
             corrections.add(mutated(random, text), "f.pl")
