@@ -15,6 +15,7 @@ from conversion.trees.hierarchy import Hierarchy
 Place = tuple[int, str]  # a sentence's number, and a node's id
 
 _BEST_LABELLED = 4
+_LABELS_SCORED = 5  # in full, for each other value
 
 
 class Alternative(NamedTuple):
@@ -44,7 +45,7 @@ class Predictor:
         return np.array(rows, np.intp)
 
     def alternatives(
-        self, target: Target, places: Iterable[Place]
+        self, target: Target, places: Iterable[Place], *, only_likely: bool = False
     ) -> dict[Place, list[Alternative]]:
         """Best first, without the actual one. Nodes without this target are left out."""
         classifier = self.model.classifiers[target.name]
@@ -52,7 +53,10 @@ class Predictor:
         rows = rows[np.isin(rows, target.rows(self.nodes))]
         if not len(rows):
             return {}
-        options = classifier.options(self.nodes, rows)
+        if only_likely:
+            options = classifier.likely_options(self.nodes, rows, counted=False)
+        else:
+            options = classifier.options(self.nodes, rows)
         scores = classifier.scores(options, counted=False)
         sizes = np.diff(group_starts(options.node), append=len(options))
         gains = scores - np.repeat(scores[options.is_actual], sizes)
@@ -77,9 +81,12 @@ class Predictor:
             return {}
         pairs = options[np.repeat(np.arange(len(options)), len(labels))]
         pairs.label = np.tile(labels, len(options))
-        fits = labeller.scores(pairs, counted=False).reshape(len(options), -1)
-        pairs = pairs[np.arange(len(options)) * len(labels) + fits.argmax(axis=1)]
-        scores = fits.max(axis=1) + classifier.scores(pairs, counted=False)
+        rough = labeller.rough_scores(pairs, counted=False)
+        pairs = pairs[_best_of_each(rough, len(options), _LABELS_SCORED)]
+        fits = labeller.scores(pairs, counted=False)
+        best_fitting = _best_of_each(fits, len(options), 1)
+        pairs = pairs[best_fitting]
+        scores = fits[best_fitting] + classifier.scores(pairs, counted=False)
         values = self._values(target, pairs)
         found: dict[Place, list[LabelledAlternative]] = {}
         for index in _best_first(pairs, scores):
@@ -96,6 +103,13 @@ class Predictor:
     def _place(self, row: int) -> Place:
         number, offset = self.nodes.locate(row)
         return number, node_at(self.trees[number].sentence, offset).id
+
+
+def _best_of_each(scores: Floats, groups: int, most: int) -> Rows:
+    """The places of the best scores, in each of several groups of one size."""
+    table = scores.reshape(groups, -1)
+    best = np.argsort(-table, kind="stable")[:, :most]
+    return (best + np.arange(groups)[:, None] * table.shape[1]).ravel()
 
 
 def _best_first(options: Placements, scores: Floats) -> Rows:

@@ -8,8 +8,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from conversion.diagnosis.arrays import Counts, Floats
+from conversion.diagnosis.arrays import Floats
 from conversion.diagnosis.classifier import Classifier
+from conversion.diagnosis.counts import Counts
 from conversion.diagnosis.network import Network
 from conversion.diagnosis.nodes import Nodes, code
 from conversion.diagnosis.placements import Placements
@@ -19,7 +20,7 @@ from conversion.progress import SILENT, Progress
 from conversion.schemes.scheme import Scheme
 
 # Stored models of another version are learned anew. Raise the number if a field's meaning changes.
-VERSION = f"2-{code(str([target.templates for target in TARGETS])):x}"
+VERSION = f"3-{code(str([target.templates for target in TARGETS])):x}"
 
 _WORST_SCORE = -20.0
 _SPELLING = templates("symbol", "node.form \n node.end3")
@@ -95,14 +96,11 @@ class Model:
 
 def _arrays(classifier: Classifier) -> Iterable[NDArray[Any]]:
     yield from classifier.network
-    for fields in classifier.target.counted:
-        yield from (classifier.tables[fields].keys, classifier.tables[fields].counts)
-    yield classifier.values
+    yield from (classifier.tables.entries, classifier.values, classifier.frequencies)
 
 
 def _classifier(target: Target, stored: Sequence[_Array]) -> Classifier:
     # The copy is aligned in memory, which the bytes in a message are not.
     arrays = (np.frombuffer(data, kind).reshape(shape).copy() for kind, shape, data in stored)
     network = Network(next(arrays), next(arrays), next(arrays))
-    tables = {fields: Counts(next(arrays), next(arrays)) for fields in target.counted}
-    return Classifier(target, tables, next(arrays), network)
+    return Classifier(target, Counts(next(arrays)), next(arrays), next(arrays), network)

@@ -6,7 +6,8 @@ from hashlib import blake2s
 
 import numpy as np
 
-from conversion.diagnosis.arrays import STIR, Codes, Counts, Mask, Rows, group_starts
+from conversion.diagnosis.arrays import STIR, Codes, Mask, Rows, group_starts
+from conversion.diagnosis.counts import Counts
 from conversion.schemes.scheme import Scheme
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import VIRTUAL_ROOT, Node, Sentence
@@ -141,7 +142,7 @@ class Nodes:
 
     @cached_property
     def children_by_label(self) -> Counts:
-        return Counts.of(self.parent.astype(np.uint32) * STIR + self.label)
+        return Counts.of([self.parent.astype(np.uint32) * STIR + self.label])
 
     @cached_property
     def text(self) -> Codes:

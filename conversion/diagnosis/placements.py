@@ -8,6 +8,8 @@ import numpy as np
 from conversion.diagnosis.arrays import STIR, Codes, Mask, Rows, group_starts, keys_of
 from conversion.diagnosis.nodes import NOWHERE, Nodes
 
+Fields = tuple[str, ...]
+
 _WHEREVER_IT_HANGS = {
     "node",
     "head",
@@ -49,9 +51,12 @@ class Placements:
         columns = self.node[which], self.symbol[which], self.label[which], self.parent[which]
         return Placements(self.nodes, *columns)
 
-    def keys(self, fields: tuple[str, ...]) -> Codes:
+    def keys(self, fields: Fields) -> Codes:
         """One number for each row's values of these fields."""
         return keys_of([self.field(name) for name in fields], len(self))
+
+    def keys_for(self, tables: Sequence[Fields]) -> Codes:
+        return np.array([*map(self.keys, tables)], np.uint32).reshape(len(tables), len(self))
 
     def field(self, name: str) -> Codes:
         if name not in self._fields:
@@ -168,7 +173,8 @@ class Placements:
         """How many sisters have the same label: none, one, or more."""
         keys = self.parent.astype(np.uint32) * STIR + self.label
         itself = self.stays & (self.label == self.nodes.label[self.node])
-        twins: Codes = np.minimum(self.nodes.children_by_label[keys] - itself, 2)
+        (alike,) = self.nodes.children_by_label.look_up([0], keys[None])
+        twins: Codes = np.minimum(alike - itself, 2)
         return twins
 
     @property

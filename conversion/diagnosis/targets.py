@@ -1,13 +1,14 @@
 """What the model predicts for each node, and the feature templates that it counts to do so."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from conversion.diagnosis.arrays import Codes, Rows
 from conversion.diagnosis.nodes import PHRASE, PUNCTUATION, WORD, Nodes
-from conversion.diagnosis.placements import Placements, branch_towards
+from conversion.diagnosis.placements import Fields, Placements, branch_towards
 from conversion.edits import Reattach, SetCategory, SetLabel, SetPos
 
 _FARTHEST_PARENT = 60  # in tokens; it bounds the work on very long sentences
@@ -16,21 +17,12 @@ _FARTHEST_PARENT = 60  # in tokens; it bounds the work on very long sentences
 class Template(NamedTuple):
     """How often a context has an outcome. Both are fields of Placements."""
 
-    context: tuple[str, ...]
-    outcome: tuple[str, ...]
-
-    @property
-    def event(self) -> tuple[str, ...]:
-        return tuple(sorted(self.context + self.outcome))
+    context: Fields
+    event: Fields  # the context with the outcome
 
 
-def field_sets(templates: Iterable[Template]) -> list[tuple[str, ...]]:
-    return sorted(
-        {fields for template in templates for fields in (template.context, template.event)}
-    )
-
-
-class Target(NamedTuple):
+@dataclass(frozen=True)
+class Target:
     name: Literal["tag", "category", "label", "attachment"]
     edit: type[SetPos | SetCategory | SetLabel | Reattach]  # the one that changes its value
     templates: tuple[Template, ...]  # the first few must do for a rough prediction
@@ -39,9 +31,11 @@ class Target(NamedTuple):
         """In another process, it is that process's constant of this name."""
         return self.name.upper()
 
-    @property
-    def counted(self) -> list[tuple[str, ...]]:
-        return field_sets(self.templates)
+    @cached_property
+    def tables(self) -> dict[Fields, int]:
+        """What is counted for the templates, numbered."""
+        distinct = sorted({fields for template in self.templates for fields in template})
+        return {fields: number for number, fields in enumerate(distinct)}
 
     def rows(self, nodes: Nodes) -> Rows:
         """The nodes that have this target."""
@@ -90,9 +84,13 @@ def _other_parents(nodes: Nodes, rows: Rows) -> Placements:
 
 def templates(outcome: str, table: str) -> tuple[Template, ...]:
     """A line is a context, with its own outcome after a `>` if it has one."""
+
+    def fields(names: str) -> Fields:
+        return tuple(sorted(names.split()))
+
     lines = (line.partition(">") for line in table.strip().splitlines())
     return tuple(
-        Template(tuple(sorted(context.split())), tuple((own or outcome).split()))
+        Template(fields(context), fields(f"{context} {own or outcome}"))
         for context, _, own in lines
     )
 

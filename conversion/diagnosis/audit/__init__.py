@@ -146,7 +146,7 @@ def _proposals(
     survey: Survey, audited: int, wanted: Rows, classifier: Classifier
 ) -> list[tuple[int, Proposal]]:
     """Each with the index of its sentence among those that convert."""
-    found = suspicions(classifier.hashed(), survey.nodes, audited, wanted)
+    found = suspicions(classifier, survey.nodes, audited, wanted)
     rows = found.proposals.node
     doubted = np.isin(rows, wanted) | np.isin(rows, rows[found.odds > WORTH_A_LOOK])
     kept = doubted & (found.odds > LEAST_COUNTED_ODDS)

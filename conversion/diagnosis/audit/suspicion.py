@@ -14,7 +14,6 @@ from conversion.diagnosis.targets import ATTACHMENT, TAG
 _SHARE_COMPARED, _FEWEST_COMPARED = 0.03, 4_000
 _NODES_AT_ONCE, _NODES_IN_MEMORY = 1_000, 30_000
 _ALTERNATIVES = 2
-_NODES_OF_A_LARGE_CORPUS = 20_000  # in which a value that is never counted is not worth scoring
 
 # Log odds before any evidence. Tags lead, as they do among the errors in Seeker & Kuhn's Table 4.
 _PRIORS = {"tag": -1.0, "label": -3.0, "attachment": -4.5, "category": -5.0}
@@ -43,10 +42,10 @@ def suspicions(classifier: Classifier, nodes: Nodes, audited: int, wanted: Rows)
 
 
 def _likeliest(classifier: Classifier, nodes: Nodes, rows: Rows) -> tuple[Placements, Floats]:
-    is_large = len(nodes.kind) >= _NODES_OF_A_LARGE_CORPUS
-    options_of = classifier.attested_options if is_large else classifier.options
     parts = np.array_split(rows, len(rows) // _NODES_AT_ONCE + 1)
-    options = Placements.joined([options_of(nodes, part) for part in parts])
+    options = Placements.joined(
+        [classifier.likely_options(nodes, part, counted=True) for part in parts]
+    )
     scores = classifier.scores(options, counted=True)
     starts = group_starts(options.node)
     sizes = np.diff(starts, append=len(options))
@@ -72,11 +71,10 @@ def _slip_chances(
         near = (nodes.parent[now] == options.parent) | (nodes.parent[options.parent] == now)
         return np.where(near, 1, _FAR_PARENT).astype(np.float32)
     # A rare value is seldom given by accident.
-    given = target.values(Placements.actual(nodes, target.rows(nodes)))
-    values, counts = np.unique(given, return_counts=True)
+    values, counts = classifier.values, classifier.frequencies
     meant = values.searchsorted(target.values(options))
     actual = np.repeat(meant[options.is_actual], sizes)
-    chances = (counts / max(len(given), 1))[actual]
+    chances = (counts / max(counts.sum(), 1))[actual]
     if target is TAG:
         # People mix up the tags that the model hesitates between.
         table = np.zeros((len(sizes), len(values)), np.float32)

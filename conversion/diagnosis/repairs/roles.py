@@ -26,14 +26,14 @@ class Roles:
 
     def __init__(self, model: Model, rules: RuleSet) -> None:
         self._rules, self._names = rules, model.names
-        self._table = model.classifiers[LABEL.name].tables[_FIELDS]
+        self._labeller = model.classifiers[LABEL.name]
         values = (model.classifiers[target.name].values for target in (CATEGORY, LABEL))
         self._categories, self._labels = (grid.ravel() for grid in np.meshgrid(*values))
         self._known: dict[str, Counter[Role]] = {}
 
     @cached_property
     def nodes_counted(self) -> int:
-        return int(self._table.counts.sum())
+        return int(self._labeller.frequencies.sum())
 
     def of(self, symbol: str) -> Counter[Role]:
         if symbol not in self._known:
@@ -42,7 +42,8 @@ class Roles:
                 "parent.symbol": self._categories,
                 "label": self._labels,
             }
-            counts = self._table[keys_of([columns[name] for name in _FIELDS], len(self._labels))]
+            keys = keys_of([columns[name] for name in _FIELDS], len(self._labels))
+            (counts,) = self._labeller.look_up([_FIELDS], keys[None])
             self._known[symbol] = Counter(
                 {self._role(index): int(counts[index]) for index in np.flatnonzero(counts).tolist()}
             )

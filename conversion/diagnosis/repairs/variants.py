@@ -20,7 +20,7 @@ def relabelled(model: Model, trials: Sequence[Trial]) -> list[Trial]:
     misfits = [(trial, nodes) for trial in trials if (nodes := _open_labels(trial))]
     predictor = Predictor(model, [trial.tree for trial, _ in misfits])
     places = [(n, node) for n, (_, nodes) in enumerate(misfits) for node in nodes]
-    found = predictor.alternatives(LABEL, places)
+    found = predictor.alternatives(LABEL, places, only_likely=True)
     made: list[Trial] = []
     for n, (trial, nodes) in enumerate(misfits):
         best = [(LABEL, node, other.value) for node in nodes for other in found[n, node][:1]]
@@ -42,7 +42,8 @@ def variants(model: Model, trials: Sequence[Trial]) -> list[Iterator[Candidate]]
     found: list[list[tuple[float, Candidate]]] = [[] for _ in trials]
     for target in TAG, CATEGORY, LABEL, ATTACHMENT:
         places = [(n, node.id) for n, t in enumerate(trials) for node in _open_nodes(t, target)]
-        for (n, node), alternatives in predictor.alternatives(target, places).items():
+        likely = predictor.alternatives(target, places, only_likely=True)
+        for (n, node), alternatives in likely.items():
             least = _CLOSE_RIVAL if node in trials[n].given(target) else _WORTH_A_FURTHER_EDIT
             homes = _around_new_phrase(trials[n])
             possible = [a for a in alternatives if target is not ATTACHMENT or a.value in homes]
