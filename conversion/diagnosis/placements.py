@@ -58,6 +58,13 @@ class Placements:
     def keys_for(self, tables: Sequence[Fields]) -> Codes:
         return np.array([*map(self.keys, tables)], np.uint32).reshape(len(tables), len(self))
 
+    def distinct(self, fields: Fields) -> tuple["Placements", Rows]:
+        """One of those that are alike in all these fields, and for each row its place there."""
+        # Two keys make it unlikely that any two of a million rows are taken for alike by chance.
+        keys = self.keys(fields).astype(np.uint64) << 32 | self.keys(fields[::-1])
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return self[firsts], places
+
     def field(self, name: str) -> Codes:
         if name not in self._fields:
             if self._changed and not self.varies(name):

@@ -37,6 +37,10 @@ class Target:
         distinct = sorted({fields for template in self.templates for fields in template})
         return {fields: number for number, fields in enumerate(distinct)}
 
+    @cached_property
+    def fields(self) -> Fields:
+        return tuple(sorted({name for fields in self.tables for name in fields}))
+
     def rows(self, nodes: Nodes) -> Rows:
         """The nodes that have this target."""
         kept = (nodes.kind == WORD) | (nodes.kind == PHRASE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple, TypeVar
 
 from conversion import edits as e
@@ -83,6 +83,17 @@ class Case:
         return [node for node in self.tree.sentence.nodes() if node.id == self.failure.node]
 
     @cached_property
+    def at_fault(self) -> list[str]:
+        """The ids of the suspects and their head words, apart from where other failures lie."""
+        nodes = *self.suspects, *map(self.head_word, self.suspects)
+        elsewhere = {f.node for f in self.conversion.failures if f is not self.failure}
+        return sorted({node.id for node in nodes if node and node.id not in elsewhere})
+
+    @cached_property
+    def gaps(self) -> int:
+        return self.gaps_in(self.tree)
+
+    @cached_property
     def words(self) -> list[Token]:
         return [token for token in self.tree.sentence.tokens if not self.is_punctuation(token)]
 
@@ -92,6 +103,15 @@ class Case:
 
     def is_punctuation(self, node: Node) -> bool:
         return isinstance(node, Token) and self.rules.scheme.is_punctuation(node.tag)
+
+    def gaps_in(self, tree: Hierarchy) -> int:
+        """How often other words interrupt a phrase, which is where branches cross."""
+        tokens, spans = tree.sentence.tokens, map(tree.positions.__getitem__, tree.phrases)
+        broken = [span for span in spans if span and span[-1] - span[0] >= len(span)]
+        words = [n for n, token in enumerate(tokens) if broken and not self.is_punctuation(token)]
+        ranks = {position: rank for rank, position in enumerate(words)}
+        ranked = ([ranks[n] for n in span if n in ranks] for span in broken)
+        return sum(right > left + 1 for span in ranked for left, right in pairwise(span))
 
     def children(self, parent: str | None) -> list[Node]:
         return self._without_punctuation(self.tree.children[parent])

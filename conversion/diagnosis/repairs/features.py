@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -65,16 +65,19 @@ def measure_violations(trial: Trial) -> None:
 
 def _fits_by_counts(model: Model, trees: Sequence[Hierarchy]) -> list[_Fits]:
     nodes = Nodes.of(trees, model.scheme)
-    ids = ["", *(node for tree in trees for node in (*tree.nodes, ""))]  # by row
-    fits: list[_Fits] = [{name: {} for name in model.classifiers} for _ in trees]
+    ids = np.array(["", *[node for tree in trees for node in (*tree.nodes, "")]], object)  # by row
+    fits: list[_Fits] = [{} for _ in trees]
     for name, classifier in model.classifiers.items():
         rows = classifier.target.rows(nodes)
-        scores = classifier.scores(Placements.actual(nodes, rows), counted=False)
+        # Most nodes have the same context in all of a failure's trials.
+        distinct, places = Placements.actual(nodes, rows).distinct(classifier.target.fields)
+        scores = classifier.scores(distinct, counted=False)[places]
         if not classifier.network.is_trained:
             scores *= _TRUST_WITHOUT_TRAINING
-        columns = nodes.sentence[rows], rows, np.clip(scores, _WORST_FIT, 0)
-        for number, row, score in zip(*(column.tolist() for column in columns), strict=True):
-            fits[number][name][ids[row]] = score
+        pairs = zip(ids[rows].tolist(), np.clip(scores, _WORST_FIT, 0).tolist(), strict=True)
+        sizes = np.bincount(nodes.sentence[rows], minlength=len(trees))
+        for own, size in zip(fits, sizes.tolist(), strict=True):
+            own[name] = dict(islice(pairs, size))
     return fits
 
 
@@ -83,13 +86,13 @@ def _of_fits(trial: Trial, before: _Fits, after: _Fits) -> Features:
 
     Other nodes count only where they fit worse: a repair is not there to mend them.
     """
-    case = trial.case
-    suspects = {node.id for node in (*case.suspects, *map(case.head_word, case.suspects)) if node}
-    suspects -= {f.node for f in case.conversion.failures if f is not case.failure}
+    suspects = trial.case.at_fault
 
     def loss(name: str) -> float:
-        old = {node: fit for node, fit in before[name].items() if node not in suspects}
-        return sum(min(fit - old.get(node, 0), 0) for node, fit in after[name].items())
+        old, new = before[name], after[name]
+        changed = [(node, fit) for node, fit in new.items() if fit < old.get(node, 0)]
+        worse = sum([fit - old.get(node, 0) for node, fit in changed if node not in suspects])
+        return worse + sum([new.get(node, 0) for node in suspects])
 
     def gain(name: str, words: set[str | None]) -> float:
         return sum(fit - before[name].get(w, 0) for w, fit in after[name].items() if w in words)
@@ -135,15 +138,7 @@ def _words_between(case: Case, node: str, home: str) -> int:
 
 def _new_gaps(trial: Trial) -> int:
     case, moved = trial.case, trial.given(ATTACHMENT)
-    return max(_gaps(case, trial.tree) - _gaps(case, case.tree), 0) if moved else 0
-
-
-def _gaps(case: Case, tree: Hierarchy) -> int:
-    """How often other words interrupt a phrase, which is where branches cross."""
-    words = (n for n, token in enumerate(tree.sentence.tokens) if not case.is_punctuation(token))
-    ranks = {position: rank for rank, position in enumerate(words)}
-    spans = ([ranks[n] for n in tree.positions[phrase] if n in ranks] for phrase in tree.phrases)
-    return sum(right > left + 1 for span in spans for left, right in pairwise(span))
+    return max(case.gaps_in(trial.tree) - case.gaps, 0) if moved else 0
 
 
 def _empty_heads(state: Case | Trial) -> int:

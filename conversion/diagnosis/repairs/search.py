@@ -10,7 +10,7 @@ from conversion.diagnosis.repairs.case import Case
 from conversion.diagnosis.repairs.features import measure, measure_violations
 from conversion.diagnosis.repairs.trials import Trial, tried
 from conversion.diagnosis.repairs.variants import relabelled, variants
-from conversion.diagnosis.repairs.weights import ranked
+from conversion.diagnosis.repairs.weights import ranked, score
 from conversion.diagnosis.targets import ATTACHMENT, TAG, TARGETS
 from conversion.edits import Edit
 
@@ -35,9 +35,10 @@ def weighed_trials(model: Model, cases: Sequence[Case]) -> list[list[Trial]]:
 
     def best(case: Case) -> list[Trial]:
         trials = ranked([trial for trial in found[case].values() if trial.clears])
-        while unchecked := [t for t in trials[:_LEADERS] if "violation" not in t.features]:
-            measure_violations(unchecked[0])
-            trials = ranked(trials)
+        while leader := next((t for t in trials[:_LEADERS] if "violation" not in t.features), None):
+            measure_violations(leader)
+            leader.score = score(leader)
+            trials.sort(key=lambda trial: -trial.score)
         return trials
 
     waiting = {case: islice(tried(case, candidates(case)), _budget(case)) for case in cases}

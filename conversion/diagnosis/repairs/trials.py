@@ -77,11 +77,13 @@ class Trial:
             parent = node and tree.parent(node)
             return node and (symbol(node), node.label, node.parent, parent and parent.category)
 
-        before = self.case.tree
+        before, after = self.case.tree, self.tree
+        edited = {key for key, node in after.nodes.items() if node is not before.nodes.get(key)}
         return [
             node
-            for node in self.tree.sentence.nodes()
-            if state(self.tree, node) != state(before, before.nodes.get(node.id))
+            for node in after.nodes.values()
+            if node.id in edited or node.parent in edited or before.cut
+            if state(after, node) != state(before, before.nodes.get(node.id))
             and not self.case.is_punctuation(node)
         ]
 

@@ -54,6 +54,10 @@ def ranked(trials: Sequence[Trial]) -> list[Trial]:
     for trial in trials:
         enough = [len(other.decisions) for other in trials if other.edit_set <= trial.edit_set]
         trial.features["optional edit"] = len(trial.decisions) - min(enough)
-        with_parser = bool(trial.case.parse)
-        trial.score = sum(WEIGHTS[name][with_parser] * x for name, x in trial.features.items())
+        trial.score = score(trial)
     return sorted(trials, key=lambda trial: -trial.score)
+
+
+def score(trial: Trial) -> float:
+    with_parser = bool(trial.case.parse)
+    return sum([WEIGHTS[name][with_parser] * x for name, x in trial.features.items()])
