@@ -44,7 +44,7 @@ def main(data: Path) -> None:
 def cases(model: Model, survey: Survey, rules: RuleSet, key: Key) -> Iterator[Case]:
     found, background = suspects(model, survey, rules, len(survey))
     for suspect in found:
-        broken = broken_in(suspect.entry.sentence, rules)  # the survey's were taken out
+        broken = set(broken_in(suspect.entry.sentence, rules))  # the survey's were taken out
         review = Review(suspect._replace(broken=broken), rules, background)
         for doubt in review.doubts():
             verdict = key.verdict(review.tree.sentence.id, doubt.node.id)

@@ -30,5 +30,6 @@ def group_starts(nodes: Rows) -> Rows:
 def softmax(scores: Floats, starts: Rows) -> Floats:
     """Within each group."""
     sizes = np.diff(starts, append=len(scores))
-    shares: Floats = np.exp(scores - np.repeat(np.logaddexp.reduceat(scores, starts), sizes))
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    shares: Floats = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
     return shares

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conversion.diagnosis.arrays import Codes, Floats, Mask, Rows, group_starts, softmax
+from conversion.diagnosis.arrays import Codes, Floats, Rows, group_starts, softmax
 from conversion.diagnosis.counts import Counts
 from conversion.diagnosis.network import Examples, Network
 from conversion.diagnosis.nodes import Nodes

@@ -6,6 +6,9 @@ The built-in checks see every tree with STTS's tags for punctuation, so this ask
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
 
 from conversion.query import relations
 from conversion.query.index import RECORD, composed, further_features
@@ -16,19 +19,17 @@ from conversion.trees.sentence import NO_VALUE, Node, Token
 _NOWHERE = -2 * relations.FAR  # the corners of a phrase without tokens
 
 
-class Vertex:
-    __slots__ = ("cat", "children", "label", "left", "node", "parent", "pos", "right", "word")
+class Vertex(Struct, eq=False):
+    node: Node
+    label: str
     word: str | None
     pos: str | None
     cat: str | None
-
-    def __init__(self, node: Node, position: int = _NOWHERE) -> None:
-        self.node, self.label, self.left, self.right = node, node.label, position, position
-        self.word, self.pos, self.cat = (
-            (node.form, node.tag, None) if isinstance(node, Token) else (None, None, node.category)
-        )
-        self.parent: Vertex | None = None
-        self.children: Sequence[Vertex] = ()
+    left: int  # the positions of its first and its last token
+    right: int
+    children: Sequence["Vertex"] = ()
+    parent: "Vertex | None" = None
+    place: Any = None  # the matcher's note
 
     @property
     def lemma(self) -> str | None:
@@ -49,17 +50,27 @@ class Vertex:
 class Graph:
     def __init__(self, tree: Hierarchy) -> None:
         self.tree = tree
-        self.tokens = [Vertex(token, n) for n, token in enumerate(tree.sentence.tokens)]
+        self.tokens = [
+            Vertex(token, token.label, token.form, token.tag, None, n, n)
+            for n, token in enumerate(tree.sentence.tokens)
+        ]
         self.by_id = by_id = {vertex.node.id: vertex for vertex in self.tokens}
         for phrase in tree.bottom_up:
-            vertex = by_id[phrase.id] = Vertex(phrase)
+            vertex = Vertex(phrase, phrase.label, None, None, phrase.category, _NOWHERE, _NOWHERE)
+            by_id[phrase.id] = vertex
             vertex.children = [by_id[child.id] for child in tree.children[phrase.id]]
             for child in vertex.children:
                 child.parent = vertex
                 if vertex.left == _NOWHERE:  # children come by their first tokens
                     vertex.left = child.left
-                vertex.right = max(vertex.right, child.right)
+                if child.right > vertex.right:
+                    vertex.right = child.right
         self.vertices = list(by_id.values())
+
+    def take_apart(self) -> None:
+        """Without its cycles it is freed at once, and the next graph finds that memory cached."""
+        for vertex in self.vertices:
+            vertex.parent = None
 
     @cached_property
     def starting_at(self) -> list[list[Vertex]]:

@@ -9,7 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
-from operator import attrgetter
 from typing import Any
 
 from conversion.query import formula as logic
@@ -26,8 +25,8 @@ from conversion.trees.hierarchy import Hierarchy
 _Bindings = dict[str, Any]  # each variable's vertex or value, and the matches found
 _Step = Callable[[Graph, _Bindings], object]  # true once there is no need to look further
 _FOUND = "found"
-_PLAIN = "pos", "cat", "label", "word"  # the features that a vertex holds ready
-_MOST_WORDS = 10_000  # that are remembered for one place or one step
+_KIND = "pos", "cat", "label"
+_MOST_WORDS = 10_000  # that are remembered for one place
 
 
 class Matcher:
@@ -36,22 +35,29 @@ class Matcher:
     def __init__(self, queries: Sequence[Query]) -> None:
         self._plans = [_Plan(number, query) for number, query in enumerate(queries)]
         self._by_place: dict[object, _Place] = {}
+        self._by_kind: dict[object, list[_Plan]] = {}
 
     def matches(self, tree: Hierarchy) -> list[tuple[int, Match]]:
         """Each with the number of its query. Alternatives may give one match twice."""
-        graph, found = Graph(tree), list[tuple[int, Match]]()
+        graph, found, places = Graph(tree), list[tuple[int, Match]](), self._by_place
+        for v in graph.vertices:
+            key = v.pos, v.cat, v.label, v.parent and v.parent.cat
+            v.place = places.get(key) or places.setdefault(key, self._place(graph, v))
         bindings: _Bindings = {_FOUND: found}
         for v in graph.vertices:
-            kind = v.pos, v.cat, v.label, v.parent and v.parent.cat
-            if (place := self._by_place.get(kind)) is None:
-                fitting = [plan for plan in self._plans if plan.fits_place(graph, v)]
-                place = self._by_place[kind] = _Place(fitting)
-            if (plans := place.by_word.get(v.word)) is None:
-                plans = place.starting_from(graph, v)
+            if (plans := v.place.by_word.get(v.word)) is None:
+                plans = v.place.starting_from(graph, v)
             for plan in plans:
                 bindings[plan.first] = v
                 plan.run(graph, bindings)
+        graph.take_apart()
         return found
+
+    def _place(self, graph: Graph, v: Vertex) -> "_Place":
+        if (kind := (v.pos, v.cat, v.label)) not in self._by_kind:
+            self._by_kind[kind] = [p for p in self._plans if p.fits_kind(graph, {p.first: v})]
+        above = v.parent.cat if v.parent else None
+        return _Place([plan for plan in self._by_kind[kind] if plan.fits_parent(above)])
 
 
 class _Place:
@@ -99,16 +105,12 @@ class _Plan:
                 (number, {name: bindings[name].node for name in names & bound})
             )
 
-        self._fits_parent = _acceptor(taken(parent, "cat"))
-        self._fits_itself = _condition(taken(first, "pos", "cat", "label"), bound)
-        about_the_word = taken(first, *_PLAIN)
+        self.fits_parent = _acceptor(taken(parent, "cat"))
+        self.fits_kind = _condition(taken(first, *_KIND), bound)
+        about_the_word = taken(first, *_KIND, "word")
         self.fits_word = _condition(about_the_word, bound)
         self.wanted_words = _wanted_words(about_the_word)
         self.run = _chain(goals, bound, finish)
-
-    def fits_place(self, graph: Graph, vertex: Vertex) -> object:
-        above = vertex.parent.cat if vertex.parent else None
-        return self._fits_parent(above) and self._fits_itself(graph, {self.first: vertex})
 
 
 def _chain(
@@ -130,7 +132,7 @@ def _chain(
             return _with_value(goal, then([goal], goal.value))
         if isinstance(goal, Related) and not goal.variables.isdisjoint(bound):
             (new,) = goal.variables - bound
-            plain = [g for g in goals if _subjects(g) <= {(new, name) for name in _PLAIN}]
+            plain = [g for g in goals if _subjects(g) <= {(new, name) for name in _KIND}]
             return _with_partner(goal, new, AllOf(plain), then([goal, *plain], new))
         if isinstance(goal, AnyOf) and goal.variables.isdisjoint(unbound):
             others = [other for other in goals if other is not goal]
@@ -147,20 +149,17 @@ def _chain(
 
 
 def _with_partner(goal: Related, new: str, description: Formula, rest: _Step) -> _Step:
-    """Most partners do not fit their description, which is remembered by the values it reads."""
+    """Most partners are of the wrong kind, which is remembered by their places."""
     forward = new == goal.second
     known = goal.first if forward else goal.second
     near = partners(goal.relation, forward)
     fits = _condition(description, frozenset([new]))
-    values = attrgetter(*{"label", *(subject[1] for subject in _subjects(description) if subject)})
-    verdicts: dict[object, bool] = {}
+    verdicts: dict[_Place, bool] = {}
 
     def step(graph: Graph, bindings: _Bindings) -> bool:
         for vertex in near(graph, bindings[known]):
-            if (verdict := verdicts.get(values(vertex))) is None:
-                if len(verdicts) == _MOST_WORDS:
-                    verdicts.clear()
-                verdict = verdicts[values(vertex)] = bool(fits(graph, {new: vertex}))
+            if (verdict := verdicts.get(vertex.place)) is None:
+                verdict = verdicts[vertex.place] = bool(fits(graph, {new: vertex}))
             if verdict:
                 bindings[new] = vertex
                 if rest(graph, bindings):

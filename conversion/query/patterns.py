@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from functools import lru_cache
 from math import prod
 
 import regex
@@ -15,6 +16,7 @@ _QUICK_SECONDS = 0.02
 Pattern = regex.Pattern[str]
 
 
+@lru_cache(256)
 def compile_pattern(source: str) -> Pattern:
     """Raises re.error, with the position of the mistake."""
     # The library unrolls repeats while it compiles, which no timeout covers.

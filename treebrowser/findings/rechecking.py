@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from conversion.converter import convert
-from conversion.diagnosis.audit import Finding, finding_of
+from conversion.diagnosis.audit import Finding, findings_by_checks
 from conversion.diagnosis.checks import Check, checks_for, violations
 from conversion.diagnosis.checks.values import adopted, unknown_values
 from conversion.parallel import batched
@@ -80,10 +80,9 @@ def _store_violations(
     rules, found = corpus.rules, list[Finding]()
     for row, sentence, own in zip(rows, sentences, standing.violations(sentences), strict=True):
         if checks or own:
-            tree = Hierarchy(sentence)
-            broken = violations(tree, checks) + own
+            broken = violations(Hierarchy(sentence), checks) + own
             if broken and not convert(sentence, rules).failures:
-                found += [finding_of(row.key, tree, each, rules) for each in broken]
+                found += findings_by_checks(row.key, sentence, broken, rules)
     if found:
         _store_new(corpus, audit, found, {row.key: row.version for row in rows}, standing)
 

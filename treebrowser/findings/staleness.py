@@ -95,7 +95,7 @@ class EditsSince:
             return False
         if result == sentence or convert(result, self._rules).failures:
             return False
-        return not done or broken_in(result, self._rules) <= self._violations(finding)
+        return not done or self._violations(finding).issuperset(broken_in(result, self._rules))
 
     def _lost_its_examples(self, finding: StoredFinding) -> bool:
         """People have decided the other way at all the places that it cites."""
@@ -111,7 +111,7 @@ class EditsSince:
     def _violations(self, finding: StoredFinding) -> set[Place]:
         """Of the built-in checks, by its sentence."""
         if finding.sentence_id not in self._broken:
-            self._broken[finding.sentence_id] = broken_in(finding.sentence.tree, self._rules)
+            self._broken[finding.sentence_id] = set(broken_in(finding.sentence.tree, self._rules))
         return self._broken[finding.sentence_id]
 
     def _is_still_broken(self, finding: StoredFinding) -> bool:

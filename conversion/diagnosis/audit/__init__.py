@@ -38,8 +38,9 @@ from conversion.parallel import batched, map_batches, map_threads, release_memor
 from conversion.progress import SILENT, Progress
 from conversion.schemes.rules import RuleSet
 from conversion.trees.hierarchy import Hierarchy
+from conversion.trees.sentence import Sentence
 
-__all__ = ["Finding", "audit", "finding_of", "subject_of", "suspects"]
+__all__ = ["Finding", "audit", "findings_by_checks", "subject_of", "suspects"]
 
 # A check that this many sentences break is no part of the corpus's own scheme.
 _CONVENTION_SHARE, _CONVENTION_SENTENCES = 0.1, 20
@@ -59,11 +60,13 @@ def audit(
     return without_contradictions(sorted(claims, key=lambda claim: -claim.finding.odds))
 
 
-def finding_of(number: int, tree: Hierarchy, violation: Violation, rules: RuleSet) -> Finding:
-    """By the check alone, for a violation that is new since the audit."""
-    entry = Entry(number, encode_sentence(tree.sentence), [violation])
-    suspect = Suspect(entry, broken_in(tree.sentence, rules))
-    return next(chosen_findings(Review(suspect, rules, Background(Agreement(), {}))))
+def findings_by_checks(
+    number: int, sentence: Sentence, violations: list[Violation], rules: RuleSet
+) -> list[Finding]:
+    """One for each violation that is new since the audit, by its check alone."""
+    document, broken = encode_sentence(sentence), set(broken_in(sentence, rules))
+    alone = (Suspect(Entry(number, document, [violation]), broken) for violation in violations)
+    return [next(chosen_findings(Review(s, rules, Background(Agreement(), {})))) for s in alone]
 
 
 def suspects(

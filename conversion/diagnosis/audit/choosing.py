@@ -11,7 +11,7 @@ from conversion.diagnosis.audit import ranking
 from conversion.diagnosis.audit.disagreements import disagreements
 from conversion.diagnosis.audit.doubts import Doubt, Option, Review, family
 from conversion.diagnosis.audit.finding import Finding, is_certain, subject_of
-from conversion.diagnosis.checks import Place, broken_in
+from conversion.diagnosis.checks import broken_in
 from conversion.diagnosis.repairs import MOST_REPAIRS
 from conversion.diagnosis.wording import likelier, repair_of
 from conversion.trees.sentence import Sentence
@@ -29,16 +29,14 @@ class _Mended:
         self._review, self._sentence = review, review.tree.sentence
         self._changed: set[tuple[str, str | None]] = set()
         self._upset: set[str] = set()
-        self._broken: set[Place] | None = review.broken  # None until it is needed
 
     def explains(self, doubt: Doubt) -> bool:
         review, sentence = self._review, self._sentence
         if not self._upset:
             return False
         if doubt.violations:
-            if self._broken is None:
-                self._broken = broken_in(sentence, review.rules)
-            return self._broken.isdisjoint(v.place for v in doubt.violations)
+            broken = broken_in(sentence, review.rules) if self._changed else review.broken
+            return {violation.place for violation in doubt.violations}.isdisjoint(broken)
         if any(node == doubt.node.id for _, node in self._changed):
             return True
         if doubt.disagreements and (prediction := review.prediction_for(sentence)):
@@ -56,7 +54,6 @@ class _Mended:
         self._upset |= family(self._review.tree, doubt.node)
         if option:
             self._sentence = (self._after(option) if self._changed else None) or option.sentence
-            self._broken = option.broken if self._sentence is option.sentence else None
             self._changed.update((edit.op, edit.node) for edit in option.edits)
 
     def _after(self, option: Option) -> Sentence | None:
@@ -111,8 +108,10 @@ def _is_clear(first: Option, merits: list[float], review: Review) -> bool:
     named = first.violation or (first.proposal and first.disagreement)
     certain = first.violation is not None and is_certain(first.violation)
     leads = len(merits) == 1 or merits[0] - max(merits[1:]) > _CLEAR_LEAD
-    opposed = first.gain < 0 or review.breaks_a_check(first)
-    return bool(named) and leads and (certain or not opposed)
+    if certain or not (named and leads):
+        return certain and leads
+    ending = first.violation.place if first.violation else None
+    return first.gain >= 0 and not review.breaks_a_check(first, ending)
 
 
 def _evidence(option: Option) -> str:

@@ -31,7 +31,6 @@ class Option:
     edits: Edits
     sentence: Sentence
     gain: float  # in the parser's log probability
-    broken: set[Place]  # the checks that the sentence breaks after it
     proposal: Proposal | None = None
     disagreement: Disagreement | None = None
     violation: Violation | None = None
@@ -75,6 +74,7 @@ class Review:
         self.rules, self.background = rules, background
         self.tree, self.prediction = Hierarchy(self.entry.sentence), self.entry.prediction
         self._options: dict[frozenset[e.Edit], Option | None] = {}
+        self._breaking: dict[tuple[Edits, Place | None], bool] = {}
 
     @cached_property
     def readings(self) -> Readings:
@@ -104,10 +104,20 @@ class Review:
         """A check's repair may have added or deleted a word."""
         return self.prediction if len(edited.tokens) == len(self.tree.sentence.tokens) else None
 
-    def breaks_a_check(self, option: Option) -> bool:
-        """One that the sentence keeps now. The next audit would ask to take such a change back."""
-        new = option.broken - self.broken
-        return any(code not in self.background.conventions for code, _ in new)
+    def breaks_a_check(self, option: Option, ending: Place | None) -> bool:
+        """One that the sentence keeps now, or the one that the option is to end.
+
+        The next audit would ask to take such a change back.
+        """
+        if (option.edits, ending) not in self._breaking:
+            self._breaking[option.edits, ending] = any(
+                place == ending or not (place in self.broken or self._is_convention(place))
+                for place in broken_in(option.sentence, self.rules)
+            )
+        return self._breaking[option.edits, ending]
+
+    def _is_convention(self, place: Place) -> bool:
+        return place[0] in self.background.conventions
 
     def _proposed(self, nodes: set[str]) -> list[Proposal]:
         return sorted((p for p in self.proposals if p.edit.node in nodes), key=lambda p: -p.odds)
@@ -118,7 +128,7 @@ class Review:
 
     def _options_at(self, nodes: set[str], ending: Place | None = None) -> list[Option]:
         def helps(option: Option) -> bool:
-            return ending not in option.broken and not self.breaks_a_check(option)
+            return not self.breaks_a_check(option, ending)
 
         found: dict[Edits, Option] = {}
         for proposal in self._proposed(nodes)[:_MOST_TRIED]:
@@ -135,7 +145,7 @@ class Review:
 
     def _ending(self, violation: Violation) -> list[Option]:
         """The error that breaks a check may lie with a neighbour of the node that it names."""
-        is_standing = violation.code.startswith(PREFIX)  # it is not among `Option.broken`
+        is_standing = violation.code.startswith(PREFIX)  # `broken_in` cannot tell if it has ended
         near = set() if is_standing else family(self.tree, self.tree.nodes[violation.node])
         found = {option.edits: option for option in self._options_at(near, violation.place)}
         if own := self._option(violation.edits):
@@ -159,7 +169,7 @@ class Review:
             return None
         if prediction := self.prediction_for(sentence):
             gain = prediction.log_probability(sentence, conversion) - self._log_probability
-        return Option(edits, sentence, gain, broken_in(sentence, self.rules))
+        return Option(edits, sentence, gain)
 
     @cached_property
     def _conversion(self) -> Conversion:

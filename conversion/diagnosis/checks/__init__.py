@@ -3,7 +3,7 @@
 Most checks are queries in guidelines/. The modules here hold what a query cannot say.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from conversion.diagnosis.checks.agreement import disagreements
@@ -34,7 +34,8 @@ def checks_for(rules: RuleSet, quick: bool = False) -> list[Check]:
     guidelines = rules.scheme.guidelines
     checks: list[Check] = []
     if guidelines != "none":
-        checks += [query_checks(guidelines)] + ([] if quick else [impossible_fields, wrong_lemmas])
+        checks += [query_checks(guidelines)]
+        checks = checks if quick else [wrong_lemmas, *checks, impossible_fields]
     if guidelines in ("tiger", "smultron"):
         checks.append(disagreements)
     if rules.scheme.unusual_tags:
@@ -58,9 +59,10 @@ def violations_in_each(
     return [own and _distinct(own) for own in found]
 
 
-def broken_in(sentence: Sentence, rules: RuleSet) -> set[Place]:
-    """By the built-in checks."""
-    return {violation.place for violation in violations(Hierarchy(sentence), checks_for(rules))}
+def broken_in(sentence: Sentence, rules: RuleSet) -> Iterator[Place]:
+    """By the built-in checks. Each runs only when it is reached, and the slow ones come late."""
+    tree = Hierarchy(sentence)
+    return (violation.place for check in checks_for(rules) for violation in check(tree))
 
 
 def _distinct(found: list[Violation]) -> list[Violation]:

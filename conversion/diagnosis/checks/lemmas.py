@@ -9,7 +9,7 @@ from conversion.diagnosis.checks.inflection import annotated, readings
 from conversion.diagnosis.checks.violation import Violation
 from conversion.edits import SetLemma
 from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.sentence import Token
+from conversion.trees.sentence import NO_VALUE, Token
 
 _PRECISION = 0.85
 _UNINFLECTED = re.compile(r"ADV|APPR|APPO|APZR|KO.*|PTK(NEG|VZ|ZU)|PROAV|PAV|PROP|PWAV")
@@ -53,7 +53,9 @@ _ADJECTIVE_ENDING = re.compile(r"(e?r|e?s?t)?(e[mnrs]?|s)?")
 
 def wrong_lemmas(tree: Hierarchy) -> Iterator[Violation]:
     for word in tree.sentence.tokens:
-        if not word.lemma or (_fits(word.form, word.tag, word.lemma) and _fits_morphology(word)):
+        if not word.lemma or word.lemma == NO_VALUE:
+            continue
+        if _fits(word.form, word.tag, word.lemma) and _fits_morphology(word):
             continue
         particles = [token.form.lower() for token in tree.sentence.tokens if token.tag == "PTKVZ"]
         without_particle = [

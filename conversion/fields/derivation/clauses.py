@@ -41,7 +41,7 @@ def find_clauses(layout: Layout) -> list[Clause]:
             below = clause.constituents
             if clause.head is not None or clause.verbs or _is_elliptical(layout, clause, clauses):
                 clauses[node.id] = clause
-        stack += reversed(below)
+        stack += [n for n in reversed(below) if type(n) is Phrase or n.label == "CJ"]
     return list(clauses.values())
 
 

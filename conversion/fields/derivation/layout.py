@@ -1,6 +1,7 @@
 """A tree's words in a row, and the fields that are found for them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ _INTERJECTIONS = {"ITJ", "PTKANT"}
 _PAUSES = {",", ";", ":", "-", "--", "–", "—", "...", "…", "!", "?"}
 
 
+@lru_cache(1024)
 def is_finite(tag: str) -> bool:
     return tag.startswith("V") and tag.endswith(("FIN", "IMP"))
 

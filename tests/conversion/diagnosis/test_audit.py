@@ -1,4 +1,5 @@
 import json
+import pickle
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -9,10 +10,10 @@ from msgspec.structs import replace
 
 from conversion import edits as e
 from conversion.converter import convert
-from conversion.diagnosis.arrays import Counts
 from conversion.diagnosis.audit import audit
 from conversion.diagnosis.audit.proposals import is_statistical
 from conversion.diagnosis.checks import broken_in, checks_for, violations
+from conversion.diagnosis.counts import Counts
 from conversion.diagnosis.survey import Survey
 from conversion.formats.reading import read_sentences
 from conversion.learning.prediction import Prediction
@@ -143,7 +144,7 @@ def test_the_counts_propose_nothing_that_a_check_rules_out(demo):
     for sentence, found in demo:
         for repair in found.repairs:
             repaired = e.perform(sentence, repair.edits).sentence
-            assert broken_in(repaired, TIGER) <= broken_in(sentence, TIGER), repair.title
+            assert {*broken_in(repaired, TIGER)} <= {*broken_in(sentence, TIGER)}, repair.title
 
 
 def test_a_check_s_own_repair_yields_to_a_plain_slip_and_both_are_guesses(demo):
@@ -170,11 +171,12 @@ def test_the_parser_s_two_changes_of_one_word_are_one_repair():
 def test_counts_agree_with_a_counter(size):
     random = np.random.default_rng(size)
     known = np.append(random.integers(2**32, size=500), [0, 2**32 - 1]).astype(np.uint32)
-    occurrences = random.choice(known, size)
-    expected = Counter(occurrences.tolist())
-    for wanted in known[-3:], known:
-        for counts in Counts.of(occurrences), Counts.of(occurrences).hashed():
-            assert counts[wanted].tolist() == [expected[k] for k in wanted.tolist()]
+    tables = [random.choice(known, n) for n in (size, 0, 40)]
+    counts = pickle.loads(pickle.dumps(Counts.of(tables)))
+    expected = [Counter(table.tolist()) for table in tables]
+    for wanted in known[:0], known[-3:], np.tile(known, 40):
+        found = counts.look_up([2, 0, 1], np.stack([wanted] * 3))
+        assert found.tolist() == [[expected[n][k] for k in wanted.tolist()] for n in (2, 0, 1)]
 
 
 def test_the_command_lists_failures_and_then_findings(cli, tmp_path):
