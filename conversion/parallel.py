@@ -8,10 +8,13 @@ import pickle
 import signal
 import sys
 import threading
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -27,6 +30,7 @@ _LARGER_THAN_A_BATCH = 2**22  # bytes
 # Forking would copy the locks of other threads and the open database connection.
 _SPAWN = multiprocessing.get_context("spawn")
 _PR_SET_PDEATHSIG = 1
+_shared_pool = ContextVar["list[_Worker] | None"]("shared pool", default=None)
 _workers_function: Callable[[Any], Any]
 
 
@@ -40,39 +44,90 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     """Like map(), in bounded memory. `function` must pickle, and need no database."""
     stream = iter(batches)
     first = deque(islice(stream, _BATCHES_WORTH_A_POOL))
-    workers = _workers()
     small = len(first) < _BATCHES_WORTH_A_POOL
     stream = chain((first.popleft() for _ in range(len(first))), stream)
-    if small or workers == 1:
+    if small or _workers() == 1:
         yield from map(function, stream)
         return
-    pool = ProcessPoolExecutor(workers, _SPAWN, _start_worker, (bytearray(pickle.dumps(function)),))
-    yield from _mapped(pool, _work, stream)
+    work = _Work(pickle.dumps(function))
+    with _pool() as pool:
+        yield from _mapped(lambda batch: min(pool, key=_Worker.load).submit(work, batch), stream)
 
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The same for a function that spends its time in a library, outside the interpreter's lock."""
-    return _mapped(ThreadPoolExecutor(_workers()), function, items)
+    with ThreadPoolExecutor(_workers()) as pool:
+        yield from _mapped(lambda item: pool.submit(function, item), items)
+
+
+@contextmanager
+def same_workers() -> Iterator[None]:
+    """Within it, each `map_batches` finds the last one's processes, loaded and with warm caches."""
+    with _pool() as pool:
+        token = _shared_pool.set(pool)
+        try:
+            yield
+        finally:
+            _shared_pool.reset(token)
+
+
+@dataclass(eq=False)
+class _Work:
+    function: bytes
+
+
+class _Worker:
+    """One process, which starts with its first batch. It is sent each function only once."""
+
+    def __init__(self) -> None:
+        self._process = ProcessPoolExecutor(1, _SPAWN, _start_worker)
+        self._last_work: Callable[[], _Work | None] = lambda: None
+        self._batches: list[Future[Any]] = []
+
+    def load(self) -> int:
+        self._batches = [batch for batch in self._batches if not batch.done()]
+        return len(self._batches)
+
+    def submit(self, work: _Work, batch: object) -> Future[Any]:
+        function = None if self._last_work() is work else work.function
+        self._last_work = weakref.ref(work)  # it may hold a large model
+        self._batches.append(self._process.submit(_work, function, batch))
+        return self._batches[-1]
+
+    def stop(self) -> None:
+        self._process.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _pool() -> Iterator[list[_Worker]]:
+    if shared := _shared_pool.get():
+        yield shared
+        return
+    pool = [_Worker() for _ in range(_workers())]
+    try:
+        yield pool
+    finally:
+        for worker in pool:
+            worker.stop()
 
 
 def _workers() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
-def _mapped(
-    pool: Executor, function: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[Result]:
+def _mapped(submit: Callable[[Item], Future[Result]], items: Iterable[Item]) -> Iterator[Result]:
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
             with _ctrl_c_put_off():
-                pending.append(pool.submit(function, item))
+                pending.append(submit(item))
             if len(pending) > 2 * _workers():
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        for future in pending:
+            future.cancel()
 
 
 @contextmanager
@@ -88,6 +143,10 @@ def _ctrl_c_put_off() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def collect_less_often() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def release_memory() -> None:
     """glibc keeps what a thread has freed for that thread, where no later work can use it."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
@@ -101,19 +160,20 @@ def start_process(function: Callable[..., object], *arguments: object) -> BasePr
     return process
 
 
-def _start_worker(pickled: bytearray) -> None:
-    """The function arrives once, so what it holds, such as rules, keeps its caches."""
-    global _workers_function
+def _start_worker() -> None:
     _follow_parent()
-    _workers_function = pickle.loads(pickled)
-    pickled.clear()  # it may hold a large model
     # Once glibc has freed a large block, it keeps a batch's memory for the next one.
     bytes(_LARGER_THAN_A_BATCH)
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_less_often()
 
 
-def _work(batch: Any) -> Any:
+def _work(function: bytes | None, batch: Any) -> Any:
+    """The function stays, so what it holds, such as rules, keeps its caches."""
+    global _workers_function
+    if function:
+        _workers_function = pickle.loads(function)
+        if not gc.get_freeze_count():
+            gc.freeze()  # or each full collection walks all the code that is loaded
     return _workers_function(batch)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from conversion.diagnosis.arrays import Codes, Floats, Rows, group_starts, softmax
-from conversion.diagnosis.counts import Counts
+from conversion.diagnosis.counts import Counts, table_of
 from conversion.diagnosis.network import Examples, Network
 from conversion.diagnosis.nodes import Nodes
 from conversion.diagnosis.placements import Fields, Placements
 from conversion.diagnosis.targets import Target, Template
+from conversion.parallel import map_threads
 
 _FEWEST_EXAMPLES, _MOST_EXAMPLES = 1_000, 20_000
 _ROUGH_TEMPLATES = 3
@@ -31,7 +32,13 @@ class Classifier:
     def counting(cls, target: Target, nodes: Nodes) -> "Classifier":
         """Untrained, it averages the log probabilities of the templates."""
         actual = Placements.actual(nodes, target.rows(nodes))
-        tables = Counts.of(map(actual.keys, target.tables))
+        keys = np.empty((len(target.tables), len(actual)), np.uint32)
+
+        def find_keys(part: slice) -> None:
+            keys[:, part] = actual[part].keys_for([*target.tables])
+
+        list(map_threads(find_keys, _parts(actual)))
+        tables = Counts(np.concatenate([*map_threads(table_of, keys)]))
         values, frequencies = np.unique(target.values(actual), return_counts=True)
         direct = np.zeros(3 * len(target.templates) + 1, np.float32)
         direct[: len(target.templates)] = 12 / len(target.templates)
@@ -75,8 +82,7 @@ class Classifier:
     def scores(self, placements: Placements, *, counted: bool) -> Floats:
         """Roughly, log probabilities. A node that was `counted` is no evidence for itself."""
         scores = np.empty(len(placements), np.float32)
-        for start in range(0, len(placements), _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
+        for part in _parts(placements):
             features = self._features(placements[part], counted)
             scores[part] = self.network.scores(features)
         return scores
@@ -110,6 +116,11 @@ class Classifier:
         share = _log_shares(agreeing, total, known)
         ones = np.ones((1, len(placements)), np.float32)
         return np.vstack([share / 4, np.minimum(known, 8) / 4 - 1, agreeing == 0, ones]).T
+
+
+def _parts(placements: Placements) -> list[slice]:
+    """Small enough for the processor's caches."""
+    return [slice(n, n + _ROWS_AT_ONCE) for n in range(0, len(placements), _ROWS_AT_ONCE)]
 
 
 def _log_shares(agreeing: Floats, total: Floats, known: Floats) -> Floats:

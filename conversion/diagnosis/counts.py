@@ -1,6 +1,6 @@
 """How often keys occur, in tables that answer millions of look-ups at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,18 +23,14 @@ class Counts:
         ends = np.flatnonzero(entries == _END) + 1
         lengths = np.diff(ends, prepend=0)
         sizes = np.minimum(_MOST_BUCKETS_PER_KEY * lengths, lengths + _BUCKETS_TO_SPARE)
-        self._sizes, self._starts = np.uint64([sizes, sizes.cumsum() - sizes])[:, :, None]
+        self._sizes = sizes.astype(np.uint64)[:, None]
+        self._starts: Rows = (sizes.cumsum() - sizes)[:, None]
         self._firsts = np.zeros(sizes.sum() + 1, np.uint32)  # of each bucket, among the entries
         for table, own in enumerate(np.split(entries, ends[:-1])):
-            filled = np.bincount(self._buckets(table, own >> 32))
-            start = int(self._starts[table, 0]) + 1
+            start = self._starts[table, 0] + 1
+            filled = np.bincount(self._buckets(table, own >> np.uint64(32)))
             self._firsts[start : start + sizes[table]] = filled
         self._firsts.cumsum(out=self._firsts)
-
-    @classmethod
-    def of(cls, tables: Iterable[Codes]) -> "Counts":
-        """From the occurrences for each table."""
-        return cls(np.concatenate([*map(_entries, tables)]))
 
     def __reduce__(self) -> tuple[type["Counts"], tuple[Entries]]:
         return Counts, (self.entries,)
@@ -46,7 +42,7 @@ class Counts:
             some = slice(first, first + step)
             wanted = keys[some].astype(np.uint64)
             buckets = self._buckets([*tables[some]], wanted)
-            buckets += self._starts[[*tables[some]]].view(np.intp)
+            buckets += self._starts[[*tables[some]]]
             wanted <<= 32
             excess = self._at_or_after(wanted.ravel(), buckets.ravel()).reshape(wanted.shape)
             excess -= wanted
@@ -68,6 +64,6 @@ class Counts:
         return found
 
 
-def _entries(occurrences: Codes) -> Entries:
+def table_of(occurrences: Codes) -> Entries:
     keys, counts = np.unique(occurrences, return_counts=True)
     return np.append(keys.astype(np.uint64) << 32 | counts.astype(np.uint64), _END)

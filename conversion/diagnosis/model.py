@@ -52,8 +52,8 @@ class Model:
         """Usable at once, and better after `train`."""
         progress.start("Counting", len(TARGETS))
         classifiers: dict[str, Classifier] = {}
-        for classifier in map_threads(lambda target: Classifier.counting(target, nodes), TARGETS):
-            classifiers[classifier.target.name] = classifier
+        for target in TARGETS:
+            classifiers[target.name] = Classifier.counting(target, nodes)
             progress.advance()
         return cls(classifiers, nodes.names, dict(loose_roots), scheme)
 

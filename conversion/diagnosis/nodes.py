@@ -7,7 +7,7 @@ from hashlib import blake2s
 import numpy as np
 
 from conversion.diagnosis.arrays import STIR, Codes, Mask, Rows, group_starts
-from conversion.diagnosis.counts import Counts
+from conversion.diagnosis.counts import Counts, table_of
 from conversion.schemes.scheme import Scheme
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.sentence import VIRTUAL_ROOT, Node, Sentence
@@ -142,7 +142,7 @@ class Nodes:
 
     @cached_property
     def children_by_label(self) -> Counts:
-        return Counts.of([self.parent.astype(np.uint32) * STIR + self.label])
+        return Counts(table_of(self.parent.astype(np.uint32) * STIR + self.label))
 
     @cached_property
     def text(self) -> Codes:

@@ -23,7 +23,7 @@ from conversion.progress import Progress
 from conversion.schemes.rules import RuleSet
 from conversion.trees.sentence import Sentence
 
-_SENTENCES_AT_ONCE = 25
+_SENTENCES_AT_ONCE = 50
 
 _Failing = list[tuple[Entry, Suggestions]]
 
@@ -75,7 +75,7 @@ class Report:
         model = survey.learn(self._progress)
         findings = audit(model, survey, self._rules, own, self._progress)
         entries = [entry for entry in survey.failing if entry.number < own]
-        originals = islice(survey.sentences(), own)
+        originals = islice(survey.sentences(), own) if self._repairing else ()
         survey.clear()  # each process that looks for repairs needs room for the model
         failing = list(repairs_for_all(model, self._rules, entries, {}, self._progress))
         if self._repairing:

@@ -189,4 +189,5 @@ ATTACHMENT = Target("attachment", Reattach, templates("", """
     before.word node.text after.word symbol > parent.symbol geometry
 """))  # fmt: skip
 
-TARGETS = (TAG, CATEGORY, LABEL, ATTACHMENT)
+# Threads take them in turn, and end together if the quickest comes last.
+TARGETS = (TAG, LABEL, ATTACHMENT, CATEGORY)

@@ -10,7 +10,7 @@ from conversion.diagnosis.audit import audit
 from conversion.diagnosis.model import VERSION
 from conversion.diagnosis.report import repairs_for_all
 from conversion.diagnosis.survey import decode_sentence, part_size, survey_batches
-from conversion.parallel import batched
+from conversion.parallel import batched, same_workers
 from conversion.progress import Progress
 from treebrowser.corpora import blobs
 from treebrowser.corpora.models import Corpus, StoredSentence
@@ -46,9 +46,10 @@ def run_audit(
         stored.references.set(references)
         best: list[BestRepair] = []
         most_grouped = 0 if better_rules(corpus) else _MOST_GROUPED
-        for part in _parts(corpus):
-            parts = [part, *(_parts(reference)[0] for reference in references)]
-            best += _audit_part(stored, parts, parser, most_grouped - len(best), progress)
+        with same_workers():
+            for part in _parts(corpus):
+                parts = [part, *(_parts(reference)[0] for reference in references)]
+                best += _audit_part(stored, parts, parser, most_grouped - len(best), progress)
         delete_in_turns(BestRepair.objects.filter(rules__corpus=corpus))
         for some in batched(best, _ROWS_PER_TRANSACTION):
             BestRepair.objects.bulk_create(some, ignore_conflicts=True)

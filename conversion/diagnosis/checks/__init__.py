@@ -67,7 +67,9 @@ def broken_in(sentence: Sentence, rules: RuleSet) -> Iterator[Place]:
 
 def _distinct(found: list[Violation]) -> list[Violation]:
     distinct: dict[Place, Violation] = {}
-    for violation in sorted(found, key=lambda violation: -violation.precision):
+    for violation in sorted(
+        found, key=lambda violation: (-violation.precision, not violation.edits)
+    ):
         distinct.setdefault(violation.place, violation)
     return list(distinct.values())
 

@@ -28,7 +28,7 @@ from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.management.terminal import harmless
 from conversion.misfits import note_misfits
-from conversion.parallel import batched
+from conversion.parallel import batched, collect_less_often, same_workers
 from conversion.progress import SILENT
 from conversion.schemes.rules import RuleSet
 
@@ -66,6 +66,7 @@ class Command(BaseTreebrowserCommand):
         shared.add_target(parser, "with ud, list the failures for Universal Dependencies too")
 
     def run(self, **options: Any) -> int:
+        collect_less_often()
         rules = shared.chosen_rules(options)
         checks = load_checks(options["checks"]) if options["checks"] else []
         files = self._open(options["paths"], options["encoding"])
@@ -78,6 +79,7 @@ class Command(BaseTreebrowserCommand):
             rules = with_headers(rules, files)
             # Before the survey, so that the two never need their memory at the same time.
             predicted = self._predicted(files, others, rules) if options["thorough"] else {}
+            stack.enter_context(same_workers())
             references = next(self._surveys(others, rules)) if others else None
             if references:
                 self.progress.note(f"Learning from {len(references):,} reference sentences too.")
@@ -85,7 +87,8 @@ class Command(BaseTreebrowserCommand):
             report = Report(rules, self.progress, repairing=bool(repairs))
             for survey in self._surveys(files, rules):
                 own, before = len(survey), report.sentences
-                survey.add_predictions({n: predicted.get(before + n, b"") for n in range(own)})
+                if predicted:
+                    survey.add_predictions({n: predicted.get(before + n, b"") for n in range(own)})
                 if checks:
                     survey.add_violations(standing, self.progress)
                 report.add(Survey.joined([survey, references]) if references else survey, own)

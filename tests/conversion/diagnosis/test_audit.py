@@ -13,7 +13,7 @@ from conversion.converter import convert
 from conversion.diagnosis.audit import audit
 from conversion.diagnosis.audit.proposals import is_statistical
 from conversion.diagnosis.checks import broken_in, checks_for, violations
-from conversion.diagnosis.counts import Counts
+from conversion.diagnosis.counts import Counts, table_of
 from conversion.diagnosis.survey import Survey
 from conversion.formats.reading import read_sentences
 from conversion.learning.prediction import Prediction
@@ -172,7 +172,7 @@ def test_counts_agree_with_a_counter(size):
     random = np.random.default_rng(size)
     known = np.append(random.integers(2**32, size=500), [0, 2**32 - 1]).astype(np.uint32)
     tables = [random.choice(known, n) for n in (size, 0, 40)]
-    counts = pickle.loads(pickle.dumps(Counts.of(tables)))
+    counts = pickle.loads(pickle.dumps(Counts(np.concatenate([*map(table_of, tables)]))))
     expected = [Counter(table.tolist()) for table in tables]
     for wanted in known[:0], known[-3:], np.tile(known, 40):
         found = counts.look_up([2, 0, 1], np.stack([wanted] * 3))
