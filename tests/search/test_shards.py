@@ -134,7 +134,7 @@ def test_the_index_of_another_version_is_made_anew(make_corpus, small_shards):
 def test_the_clean_up_renews_an_index_that_is_far_behind_or_missing(
     make_corpus, monkeypatch, indexed
 ):
-    monkeypatch.setattr("treebrowser.search.jobs._MOST_REVISIONS_BEHIND", 2)
+    monkeypatch.setattr("treebrowser.search.clean_up._MOST_REVISIONS_BEHIND", 2)
     corpus = make_corpus(*trees(*TEXTS))
     for lemma, built in ("alt", 0), ("neu", 1):
         edit(corpus, "s1", SetLemma("s1_1", lemma))

@@ -1,23 +1,20 @@
-"""The jobs of this app, and what it adds to the clean-up."""
+"""The jobs of this app."""
 
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from conversion.errors import InputError
 from conversion.progress import Progress
-from treebrowser.corpora import blobs
-from treebrowser.corpora.change_sets.applying import AmendedError, apply, finish
+from treebrowser.corpora.change_sets.applying import AmendedError, apply
 from treebrowser.corpora.change_sets.planner import OutdatedError, planner_of
-from treebrowser.corpora.models import Blob, ChangeSet, Corpus, RuleVersion
-from treebrowser.corpora.reconverting import retire
-from treebrowser.jobs.liveness import JOBS_ARE_KEPT
+from treebrowser.corpora.models import ChangeSet, Corpus
 from treebrowser.jobs.models import Job
-from treebrowser.jobs.publishing import add_to_clean_up, clean_up, confirm_job, discard
+from treebrowser.jobs.publishing import clean_up, confirm_job, discard
 from treebrowser.jobs.queue import cancel, enqueue, handler
 
 APPLY, PLAN_UNDO, DELETE = "apply", "plan-undo", "delete"
@@ -69,22 +66,3 @@ def _change_set_of(job: Job) -> ChangeSet:
     if change_set := corpus_of(job).change_sets.filter(pk=job.arguments["key"]).first():
         return change_set
     raise InputError("the preview has expired; please make it again")
-
-
-def _interrupted() -> QuerySet[ChangeSet]:
-    return ChangeSet.objects.filter(state=ChangeSet.State.APPLYING, corpus__published=True)
-
-
-def _expired() -> QuerySet[ChangeSet]:
-    proposed = ChangeSet.objects.filter(state=ChangeSet.State.PROPOSED)
-    return proposed.filter(created__lt=timezone.now() - JOBS_ARE_KEPT)
-
-
-def _replaced() -> QuerySet[RuleVersion]:
-    return RuleVersion.objects.filter(retired=False).exclude(corpus__current_rules=F("pk"))
-
-
-add_to_clean_up(_interrupted, finish)
-add_to_clean_up(_expired, lambda row: discard(_expired().filter(pk=row.pk)))
-add_to_clean_up(_replaced, retire)
-add_to_clean_up(blobs.unused, lambda row: discard(Blob.objects.filter(pk=row.pk)))

@@ -57,13 +57,13 @@ def discard(rows: QuerySet[Any]) -> None:
 
 
 def add_to_clean_up(find: Callable[[], QuerySet[Row]], action: Callable[[Row], object]) -> None:
-    """Adds to the clean-up what to do with each row found, once its writer has ended."""
+    """For an app's `clean_up` module: what to do with each row found, once its writer has ended."""
     _TASKS.append((find, action))
 
 
 def leftovers() -> Iterator[Callable[[], object]]:
     """What there is to do. The tasks of apps come first, since they may discard rows."""
-    autodiscover_modules("jobs")
+    autodiscover_modules("clean_up")
     at_work = Exists(Job.objects.active().filter(pk=OuterRef("writer")))
     for find, action in _TASKS:
         yield from (partial(action, row) for row in find().exclude(at_work))
