@@ -1,5 +1,6 @@
 """Files in, dependencies out, on all cores."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -21,7 +22,7 @@ _AT_A_TIME = 50  # so few trees stay in the processor's caches
 class Converted(NamedTuple):
     """One batch. A failing sentence is in `failed`, and never in `written`."""
 
-    written: list[tuple[str, int]]  # each sentence's lines, and the index of its file
+    written: dict[int, bytearray]  # the lines, by the index of their file
     sentence_ids: list[str]
     failed: list[tuple[str, list[Failure]]]
 
@@ -76,7 +77,7 @@ def convert_entries(entries: Iterable[Entry], rules: RuleSet, to: str) -> Iterat
 
 
 def _convert_batch(rules: RuleSet, to: str, entries: list[Entry]) -> Converted:
-    converted = Converted([], [], [])
+    converted = Converted(defaultdict(bytearray), [], [])
     for some in batched(entries, _AT_A_TIME):
         sentences = [entry.edited or read_record(entry.record) for entry in some]
         written = DEPENDENCY_FORMATS[to].convert_all(sentences, rules)
@@ -85,5 +86,5 @@ def _convert_batch(rules: RuleSet, to: str, entries: list[Entry]) -> Converted:
             if failures:
                 converted.failed.append((sentence.id, failures))
             else:
-                converted.written.append((text, entry.file))
+                converted.written[entry.file] += text
     return converted

@@ -15,8 +15,8 @@ from conversion.schemes.rules import RuleSet, Style, Target
 from conversion.ud.target import with_target
 
 
-def add_input(parser: ArgumentParser, nargs: str | int = "+") -> None:
-    parser.add_argument("paths", metavar="PATH", nargs=nargs, type=Path, help="a file or a folder")
+def add_input(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file or a folder")
     add_encoding(parser)
 
 

@@ -117,14 +117,15 @@ def convert_stored(rules: RuleSet, rows: list[StoredTree]) -> list[NewAttempt]:
 
 def write_dependencies(
     rules: RuleSet, formats: list[str], sentences: list[tuple[bytes, bytes]]
-) -> tuple[list[list[str]], list[str]]:
+) -> tuple[list[list[bytes]], list[str]]:
     """Of trees with their arcs: the texts in each format, and the title of each failure for UD."""
     trees = [decode_tree(document) for document, _ in sentences]
     arcs = [decode_dependencies(document) for _, document in sentences]
     texts, titles = [], [""] * len(trees)
     for to in map(DEPENDENCY_FORMATS.__getitem__, formats):
         if isinstance(to, TigerFormat):
-            texts.append(list(map(to.write, trees, arcs, repeat(rules.scheme))))
+            lines = map(to.write, trees, arcs, repeat(rules.scheme))
+            texts.append(list(map(str.encode, lines)))
         else:
             written = to.convert_all(trees, rules)
             texts.append([text for text, _ in written])

@@ -33,7 +33,7 @@ _BEFORE_THE_NUMBER = re.compile(r"^s(?=\d)")
 class Written(NamedTuple):
     """A sentence has either its lines or its failures."""
 
-    text: str
+    text: bytes
     failures: list[Failure]
 
 
@@ -61,15 +61,15 @@ class TigerFormat(DependencyFormat, frozen=True):
 
     def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
         if conversion.failures:
-            return Written("", conversion.failures)
-        return Written(self.write(sentence, conversion.dependencies, rules.scheme), [])
+            return Written(b"", conversion.failures)
+        return Written(self.write(sentence, conversion.dependencies, rules.scheme).encode(), [])
 
 
 class UDFormat(DependencyFormat, frozen=True):
     def written(self, sentence: Sentence, rules: RuleSet, conversion: Conversion) -> Written:
         if (ud := to_ud(sentence, rules, conversion)).failures:
-            return Written("", ud.failures)
-        return Written(f"# sent_id = {ud_id(sentence.id)}\n{format_words(ud.words)}", [])
+            return Written(b"", ud.failures)
+        return Written(f"# sent_id = {ud_id(sentence.id)}\n{format_words(ud.words)}".encode(), [])
 
 
 def ud_id(name: str) -> str:

@@ -26,10 +26,10 @@ class Output:
         }
         self._ids.add(self._unopened.values())
 
-    def write(self, sentence: str, file: int = 0) -> None:
+    def write(self, sentences: bytes | bytearray, file: int = 0) -> None:
         if name := self._unopened.pop(file, None):
-            sentence = f"# newdoc id = {self._ids.meet(name)}\n{sentence}"
-        self._out.write(sentence.encode())
+            self._out.write(f"# newdoc id = {self._ids.meet(name)}\n".encode())
+        self._out.write(sentences)
 
 
 @contextmanager

@@ -87,7 +87,7 @@ class Command(BaseTreebrowserCommand):
     ) -> tuple[list[str], int]:
         total = failed = 0
         for batch in convert_entries(entries, rules, to):
-            for text, file in batch.written:
+            for file, text in batch.written.items():
                 out.write(text, file)
             self.ids.add(batch.sentence_ids)
             total += len(batch.sentence_ids)

@@ -65,7 +65,7 @@ def test_phrases_follow_the_scheme(read, rules, dependencies, expected):
 def assert_converts_back(read, sentences, rules, to, style, share):
     styled, written = replace(rules, style=style), DEPENDENCY_FORMATS[to]
     exported = [text for s in sentences if (text := written.convert(s, styled).text)]
-    proposed = list(propose(read("".join(exported), rules), rules))
+    proposed = list(propose(read(b"".join(exported).decode(), rules), rules))
     same = [
         written.convert(one.sentence, styled).text == text
         for one, text in zip(proposed, exported, strict=True)
