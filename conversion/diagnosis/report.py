@@ -9,6 +9,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from msgspec import Struct, json, to_builtins
+from msgspec.structs import replace
 
 from conversion.diagnosis.audit import Finding, audit
 from conversion.diagnosis.boundaries import with_split
@@ -38,6 +39,7 @@ class Row(Struct, frozen=True):
     descriptions: list[str]  # of the suggestions
     examples: list[str]  # sentences that are annotated as the first suggestion has it
     confident: bool  # of the first suggestion; any other is a guess
+    evidence: str = ""  # for a finding's first suggestion; the message ends with it
 
 
 def repairs_for_all(
@@ -98,7 +100,8 @@ class Report:
         for f in findings:
             message, score = f"{f.message} {f.evidence}".strip(), min(round(f.score, 6), 0.999999)
             examples = [example.sentence for example in f.examples]
-            yield _row(f.sentence, f.code, f.node, message, score, f.repairs, examples)
+            row = _row(f.sentence, f.code, f.node, message, score, f.repairs, examples)
+            yield replace(row, evidence=f.evidence)
 
     def _repair(self, model: Model, failing: _Failing) -> Iterator[tuple[int, Sentence]]:
         self._progress.start("Repairing", len(failing))

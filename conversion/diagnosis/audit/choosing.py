@@ -17,7 +17,7 @@ from conversion.diagnosis.wording import likelier, repair_of
 from conversion.trees.sentence import Sentence
 
 # Log odds.
-_CERTAIN, _WORTH_REPORTING, _CONFIDENT = 12.0, -3.0, 1.0
+_CERTAIN, _WORTH_REPORTING, _CONFIDENT, _AS_LIKELY = 12.0, -3.0, 1.0, 2.0
 _NEAR_THE_BEST, _CLEAR_LEAD = 4.0, 1.5  # in merit
 _NO_SINGLE_COUNT = "No single count shows it; its context as a whole speaks for this."
 
@@ -89,7 +89,8 @@ def _odds(doubt: Doubt, review: Review) -> float:
 
 def _finding(review: Review, doubt: Doubt, odds: float, options: list[Option]) -> Finding:
     merits = [ranking.merit(option) for option in options]
-    offered = [o for o, m in zip(options, merits, strict=True) if m > merits[0] - _NEAR_THE_BEST]
+    near = [o for o, m in zip(options, merits, strict=True) if m > merits[0] - _NEAR_THE_BEST]
+    offered = [option for option in near if _is_worth_offering(option, options[0])]
     repairs = [repair_of(review.tree, o.edits, _reason(o, doubt)) for o in offered[:MOST_REPAIRS]]
     first = options[0] if options else None
     if first and odds > _CONFIDENT and _is_clear(first, merits, review):
@@ -101,6 +102,13 @@ def _finding(review: Review, doubt: Doubt, odds: float, options: list[Option]) -
         review.entry.number, review.tree.sentence.id, code, doubt.node.id, message, evidence, odds,
         repairs, examples, subject_of(doubt.node),
     )  # fmt: skip
+
+
+def _is_worth_offering(option: Option, first: Option) -> bool:
+    """Where no reason can be given for it, the counts must find it about as likely as the first."""
+    if option.violation or _evidence(option) or not (option.proposal and first.proposal):
+        return True
+    return option.proposal.odds > first.proposal.odds - _AS_LIKELY
 
 
 def _is_clear(first: Option, merits: list[float], review: Review) -> bool:

@@ -149,7 +149,8 @@ def _as_json(row: Row) -> bytes:
 
 
 def _as_text(row: Row) -> bytes:
-    lines = [f"{row.sentence}  {row.code} at {row.node} ({row.score:.2f})", f"  {row.message}"]
+    message = row.message.removesuffix(row.evidence).rstrip()  # the first suggestion cites it
+    lines = [f"{row.sentence}  {row.code} at {row.node} ({row.score:.2f})", f"  {message}"]
     for n, text in enumerate(row.descriptions, 1):
         lines.append(f"  {n}. {text} ({'confident' if row.confident and n == 1 else 'guess'})")
     if not row.descriptions:
