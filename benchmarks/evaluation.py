@@ -11,11 +11,12 @@ from django.urls import reverse
 
 from benchmarks.bench import Bench, seconds
 from benchmarks.web import serving
-from conversion.evaluation.inputs import open_path, read_texts
+from conversion.evaluation.inputs import read_texts
 from conversion.evaluation.profiling.profiles import profile
 from conversion.evaluation.scoring.alignment import align
 from conversion.evaluation.scoring.parses import read_output
 from conversion.evaluation.spelling.normalizer import Normalizer
+from conversion.formats.inputs import open_path
 from conversion.progress import SILENT
 from treebrowser.corpora.derived import InDatabase
 from treebrowser.corpora.profile import ProfileOf

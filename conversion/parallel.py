@@ -1,5 +1,6 @@
 """Other processes: one for a task, or one on each core for a stream. None outlives its parent."""
 
+import atexit
 import ctypes
 import gc
 import multiprocessing
@@ -8,13 +9,11 @@ import pickle
 import signal
 import sys
 import threading
-import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -49,9 +48,9 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     if small or _workers() == 1:
         yield from map(function, stream)
         return
-    work = _Work(pickle.dumps(function))
+    task = object(), pickle.dumps(function)
     with _pool() as pool:
-        yield from _mapped(lambda batch: min(pool, key=_Worker.load).submit(work, batch), stream)
+        yield from _mapped(lambda batch: min(pool, key=_Worker.load).submit(*task, batch), stream)
 
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -71,31 +70,27 @@ def same_workers() -> Iterator[None]:
             _shared_pool.reset(token)
 
 
-@dataclass(eq=False)
-class _Work:
-    function: bytes
-
-
 class _Worker:
-    """One process, which starts with its first batch. It is sent each function only once."""
+    """One process, which starts with its first batch. It is sent a task's function only once."""
 
     def __init__(self) -> None:
-        self._process = ProcessPoolExecutor(1, _SPAWN, _start_worker)
-        self._last_work: Callable[[], _Work | None] = lambda: None
+        self._process: ProcessPoolExecutor | None = None
+        self._task: object = None
         self._batches: list[Future[Any]] = []
 
     def load(self) -> int:
         self._batches = [batch for batch in self._batches if not batch.done()]
         return len(self._batches)
 
-    def submit(self, work: _Work, batch: object) -> Future[Any]:
-        function = None if self._last_work() is work else work.function
-        self._last_work = weakref.ref(work)  # it may hold a large model
-        self._batches.append(self._process.submit(_work, function, batch))
+    def submit(self, task: object, function: bytes, batch: object) -> Future[Any]:
+        self._process = self._process or ProcessPoolExecutor(1, _SPAWN, _start_worker)
+        new, self._task = None if task is self._task else function, task
+        self._batches.append(self._process.submit(_work, new, batch))
         return self._batches[-1]
 
     def stop(self) -> None:
-        self._process.shutdown(cancel_futures=True)
+        if self._process:
+            self._process.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -104,11 +99,10 @@ def _pool() -> Iterator[list[_Worker]]:
         yield shared
         return
     pool = [_Worker() for _ in range(_workers())]
-    try:
-        yield pool
-    finally:
+    with ExitStack() as stack:
         for worker in pool:
-            worker.stop()
+            stack.callback(worker.stop)
+        yield pool
 
 
 def _workers() -> int:
@@ -165,6 +159,7 @@ def _start_worker() -> None:
     # Once glibc has freed a large block, it keeps a batch's memory for the next one.
     bytes(_LARGER_THAN_A_BATCH)
     collect_less_often()
+    atexit.register(os._exit, 0)  # the parent waits, and taking Python apart is slow
 
 
 def _work(function: bytes | None, batch: Any) -> Any:

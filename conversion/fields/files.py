@@ -10,12 +10,17 @@ from msgspec import json
 from conversion.errors import InputError
 from conversion.fields.derivation.tables import derived_table
 from conversion.fields.spans import Analysis, written_paths
-from conversion.files.sources import Source, check_size
+from conversion.files.sources import Source
 from conversion.formats.base import Record, shortened
-from conversion.formats.conll.reader import DECLARATION, ConllFile, is_conll
+from conversion.formats.conll.reader import DECLARATION, ConllFile
 from conversion.formats.conll.table import TOPF, Origin, TokenTable
 from conversion.formats.conll.writer import comment, format_table
-from conversion.formats.reading import all_records, open_tree_files, read_record, recognise
+from conversion.formats.inputs import open_sources, runs
+from conversion.formats.reading import (
+    TreeFile,
+    all_records,
+    read_record,
+)
 from conversion.limits import MAX_TOKENS_WITH_FIELDS
 from conversion.parallel import batched, map_batches
 from conversion.progress import SILENT, Progress
@@ -29,18 +34,13 @@ _HEADER = "global.columns"
 def read_tables(
     sources: Sequence[Source], encoding: str | None, progress: Progress, step: str = "Reading"
 ) -> Iterator[TokenTable]:
-    """Those of the files with columns, and then those of the trees, whose fields are derived."""
-    tables = [source for source in sources if is_conll(source)]
-    others = [source for source in sources if source not in tables]
-    for source in tables:
-        check_size(source.size, source.name)
-        progress.start(step, source.size)
-        yield from ConllFile(source, encoding, MAX_TOKENS_WITH_FIELDS).sentences(progress)
-    if not tables or any(source.named or recognise(source, encoding) for source in others):
-        yield from derive(others, encoding, progress, step=step)
-    else:
-        for source in others:
-            progress.note(f"{source.name}: passed over, as it has neither columns nor trees")
+    """Trees have their fields derived."""
+    for run in runs(open_sources(sources, "", encoding, progress, MAX_TOKENS_WITH_FIELDS)):
+        if isinstance(run, ConllFile):
+            progress.start(step, run.source.size)
+            yield from run.sentences(progress)
+        else:
+            yield from derive(run, progress, step=step)
 
 
 def read_fields(
@@ -81,13 +81,12 @@ def predictions(gold: Sequence[TokenTable], system: Sequence[TokenTable]) -> lis
 
 
 def derive(
-    sources: Sequence[Source],
-    encoding: str | None,
+    files: Sequence[TreeFile],
     progress: Progress,
     scheme: Scheme = _ANY,
     step: str = "Deriving fields",
 ) -> Iterator[TokenTable]:
-    records = all_records(open_tree_files(sources, encoding, progress), progress, step)
+    records = all_records(files, progress, step)
     return chain.from_iterable(map_batches(partial(_derive, scheme), batched(records)))
 
 

@@ -16,7 +16,7 @@ Weights = dict[str, Array]
 
 ROW_LENGTH = 96
 
-_WORD, _STATE, _ROLE = 192, 64, 96  # sizes of the layers
+_WORD, _STATE, _ROLE = 192, 64, 96  # sizes of the layers; stored weights keep their own
 _DROPOUT = 0.3
 _DISTANCES = [1, 2, 3, 4, 5, 7, 9, 12, 16, 22, 30, 45]  # where each class begins
 _OFFSETS = np.arange(ROW_LENGTH) - np.arange(ROW_LENGTH)[:, None]
@@ -70,7 +70,7 @@ def read(weights: Weights, rows: Array, starts: Array, key: Array | None = None)
     seeking, as_dependent = jnp.split(dependent, 2, -1)
     offering, as_head = jnp.split(_through(weights, "head", context), 2, -1)
     reach = _through(weights, "reach", seeking)
-    heads = jnp.einsum("ria,rja->rij", seeking, offering) / _ROLE**0.5
+    heads = jnp.einsum("ria,rja->rij", seeking, offering) / seeking.shape[-1] ** 0.5
     heads += jnp.einsum("ric,ijc->rij", reach, np.eye(_CLASSES, dtype=np.float32)[_DISTANCE_CLASS])
     heads = jnp.where(starts[:, :, None] == starts[:, None, :], heads, -1e9)
     tags = _through(weights, "tag", context)
@@ -107,6 +107,6 @@ def _both_ways(weights: Weights, words: Array, starts: Array) -> Array:
         state = new + jax.nn.sigmoid(update + own[1]) * (state - new)
         return state, state
 
-    first = jnp.zeros((2, len(words), _STATE))
+    first = jnp.zeros((2, len(words), weights["recurrent"].shape[-2]))
     _, states = jax.lax.scan(step, first, (jnp.stack([forward, backward[::-1]], 1), goes_on))
     return jnp.concatenate([states[:, 0], states[::-1, 1]], -1).swapaxes(0, 1)

@@ -1,4 +1,4 @@
-"""A process that is killed takes along all that it started, and answers Ctrl-C for them."""
+"""Workers serve one task after another, end with their parent, and leave Ctrl-C to it."""
 
 import ctypes
 import multiprocessing
@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from conversion.evaluation.baseline.tasks import run_tasks
-from conversion.parallel import map_batches, start_process
+from conversion.parallel import map_batches, same_workers, start_process
 from conversion.progress import SILENT
 
 
@@ -60,9 +60,30 @@ def test_a_killed_job_leaves_no_process(work, tmp_path):
                 child.kill()
 
 
-def test_a_worker_that_is_still_starting_ignores_ctrl_c(monkeypatch):
+@pytest.fixture
+def two_workers(monkeypatch):
     monkeypatch.setattr("conversion.parallel._BATCHES_WORTH_A_POOL", 1)
     monkeypatch.setattr("conversion.parallel._workers", lambda: 2)
+
+
+def with_process(factor, number):
+    return factor / number, os.getpid()
+
+
+def test_the_same_workers_serve_tasks_that_take_turns_or_follow_one_that_failed(two_workers):
+    numbers = range(1, 30)
+    with same_workers():
+        with pytest.raises(ZeroDivisionError):
+            list(map_batches(partial(with_process, 1), range(-5, 20)))
+        tasks = [map_batches(partial(with_process, factor), numbers) for factor in (2, 3)]
+        turns = list(zip(*tasks, strict=True))
+    assert [(a, b) for (a, _), (b, _) in turns] == [(2 / n, 3 / n) for n in numbers]
+    processes = {process for turn in turns for _, process in turn}
+    assert len(processes - {os.getpid()}) == 2
+    assert not any(map(psutil.pid_exists, processes))
+
+
+def test_a_worker_that_is_still_starting_ignores_ctrl_c(two_workers):
     others = set(multiprocessing.active_children())
 
     def batches():

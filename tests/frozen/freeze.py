@@ -9,6 +9,7 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.db import connection
 
+from conversion import proposing, read
 from conversion.edits import Edit, SetLemma, SetUdRelation
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules
@@ -84,6 +85,17 @@ def lasting_pages(world, client, run_jobs):
         run_jobs()
     Job.objects.all().delete()
     return sorted({path for path in paths if client.get(path).status_code == 200})
+
+
+def test_freeze_a_model_of_trees(monkeypatch):
+    """With narrow layers, or it would take megabytes."""
+    for layer, size in {"_WORD": 16, "_STATE": 8, "_ROLE": 8}.items():
+        monkeypatch.setattr(f"conversion.learning.network.{layer}", size)
+    monkeypatch.setattr("conversion.learning.training._NETWORKS", 1)
+    monkeypatch.setattr("conversion.learning.training._FEWEST_STEPS", 1_000)
+    annotator = proposing.train(read(DEMO), load_rules("tiger"))
+    FOLDER.mkdir(exist_ok=True)
+    (FOLDER / "trees.model.gz").write_bytes(gzip.compress(annotator.to_bytes(), mtime=0))
 
 
 def test_freeze(

@@ -1,4 +1,4 @@
-"""The database and the backup of every version must open whole. scripts/freeze makes them."""
+"""What every version has stored must open whole. scripts/freeze makes these folders."""
 
 import gzip
 import json
@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 
+from conversion import read
 from tests.conftest import PASSWORD
 from tests.frozen.contents import results_of, rows_by_table
 from tests.installation import Installation, Visitor
+from tests.proposing import bracketed
 from treebrowser import __version__
 
 VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+MODELS = sorted(Path(__file__).parent.glob("*/trees.model.gz"))
 # Where the rows of a former table are now.
 SUCCESSORS = {
     "corpora_batch": "corpora_changeset",
@@ -73,6 +76,18 @@ def test_its_backup_is_restored(folder, new_installation):
     restored = new_installation()
     restored.output("restore", folder / "backup")
     assert_whole(restored, folder)
+
+
+@pytest.mark.parametrize("packed", MODELS, ids=lambda path: path.parent.name)
+def test_its_model_proposes_trees(packed, cli, tmp_path):
+    (tmp_path / "model").write_bytes(gzip.decompress(packed.read_bytes()))
+    (tmp_path / "new.txt").write_text("Die Lehrerin öffnet das Fenster.", encoding="utf-8")
+    done = cli("trees", "parse", "new.txt", "--rules", "tiger", "--model", "model", "-o", "new.xml")
+    assert done.returncode == 0, done.stderr
+    (sentence,) = read(tmp_path / "new.xml")
+    assert (
+        bracketed(sentence) == "[S [NP/SB Die/NK Lehrerin/NK] öffnet/HD [NP/OA das/NK Fenster/NK]]"
+    )
 
 
 def test_a_conflict_that_0_1_0_left_open_can_be_settled(new_installation):

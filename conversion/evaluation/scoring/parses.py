@@ -8,12 +8,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from conversion.converter import Dependencies, convert
-from conversion.evaluation.inputs import InputFile, conll_sentences, runs
+from conversion.evaluation.inputs import conll_sentences
 from conversion.evaluation.scoring.ud import converted_to_ud, is_ud, scored_in_ud
 from conversion.formats.base import Record
 from conversion.formats.conll.dialects import form_cells
 from conversion.formats.conll.reader import ConllFile
 from conversion.formats.conll.table import Origin, TokenTable, head_cells
+from conversion.formats.inputs import InputFile, runs
 from conversion.formats.reading import all_records, read_record
 from conversion.parallel import batched, map_batches
 from conversion.progress import SILENT, Progress

@@ -10,11 +10,11 @@ from conversion.evaluation.baseline import udpipe
 from conversion.evaluation.baseline.experiment import Settings, run_baseline, usable
 from conversion.evaluation.baseline.lexicon import read_lexicon
 from conversion.evaluation.baseline.tables import baseline_tables
-from conversion.evaluation.inputs import open_path
 from conversion.evaluation.scoring.parses import read_gold
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
 from conversion.formats.conll.table import TokenTable
+from conversion.formats.inputs import open_path
 from conversion.formats.reading import TreeFile, all_records, read_record
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand

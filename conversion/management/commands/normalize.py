@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from conversion.errors import InputError
-from conversion.evaluation.inputs import open_path, read_texts
+from conversion.evaluation.inputs import read_texts
 from conversion.evaluation.profiling.profiles import form_counts
 from conversion.evaluation.spelling.conll_files import normalize_conll
 from conversion.evaluation.spelling.decisions import doubts_file, read_decisions
@@ -15,6 +15,7 @@ from conversion.evaluation.spelling.tree_files import normalize_trees
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
 from conversion.formats.conll.reader import ConllFile
+from conversion.formats.inputs import open_path
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from conversion.evaluation.inputs import open_path, read_texts
+from conversion.evaluation.inputs import read_texts
 from conversion.evaluation.profiling.profiles import Profile, combined, profile
 from conversion.evaluation.profiling.tables import (
     PAPER_TABLES,
@@ -12,6 +12,7 @@ from conversion.evaluation.profiling.tables import (
     unknown_table,
 )
 from conversion.files.output import atomic_output
+from conversion.formats.inputs import open_path
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand
 from conversion.management.reports import add_report_options, report, set_names

@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 from conversion.errors import InputError
-from conversion.evaluation.inputs import open_path
 from conversion.evaluation.scoring.alignment import align
 from conversion.evaluation.scoring.parses import (
     COLUMNS,
@@ -23,6 +22,7 @@ from conversion.evaluation.scoring.tables import (
     score_tables,
 )
 from conversion.files.output import atomic_output
+from conversion.formats.inputs import open_path
 from conversion.formats.reading import TreeFile
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand

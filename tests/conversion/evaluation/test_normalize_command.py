@@ -5,12 +5,12 @@ import conllu
 import pytest
 
 from conversion.errors import InputError
-from conversion.evaluation.inputs import open_path
 from conversion.evaluation.spelling.decisions import doubts_file, read_decisions
 from conversion.evaluation.spelling.normalizer import Normalizer
 from conversion.evaluation.spelling.summary import Summary
 from conversion.evaluation.spelling.tree_files import normalize_trees
 from conversion.files.sources import find_sources
+from conversion.formats.inputs import open_path
 from conversion.formats.reading import read_sentences
 from conversion.progress import SILENT
 from tests.conll_files import conllx

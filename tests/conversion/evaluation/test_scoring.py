@@ -11,11 +11,11 @@ import pytest
 from msgspec.structs import replace
 
 from conversion.errors import InputError
-from conversion.evaluation.inputs import open_path
 from conversion.evaluation.scoring.alignment import align, match
 from conversion.evaluation.scoring.parses import output_columns, read_gold, read_output
 from conversion.evaluation.scoring.scores import Tally, score
 from conversion.evaluation.scoring.significance import bootstrap
+from conversion.formats.inputs import open_path
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules
 from tests.conll_files import conllx, text

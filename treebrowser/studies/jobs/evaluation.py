@@ -9,11 +9,11 @@ from django.db import transaction
 from conversion.errors import InputError
 from conversion.evaluation.baseline.experiment import Outcome, Settings, run_baseline, usable
 from conversion.evaluation.baseline.lexicon import read_lexicon
-from conversion.evaluation.inputs import open_sources
 from conversion.evaluation.scoring.alignment import match
 from conversion.evaluation.scoring.parses import IN_UD, output_columns, read_output, target_of
 from conversion.evaluation.scoring.styles import in_one_style
 from conversion.formats.conll.table import TokenTable
+from conversion.formats.inputs import open_sources
 from conversion.progress import Notes, Progress
 from conversion.ud import require_ud
 from treebrowser.corpora.access import corpora_of

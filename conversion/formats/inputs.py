@@ -1,0 +1,51 @@
+"""Opening files that may hold either trees or CoNLL."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from conversion.errors import InputError
+from conversion.files.sources import Source, check_size, find_sources
+from conversion.formats.conll.reader import ConllFile, is_conll
+from conversion.formats.reading import TreeFile, recognise
+from conversion.limits import MAX_TOKENS
+from conversion.progress import Progress
+
+InputFile = ConllFile | TreeFile
+
+
+def open_path(path: Path, encoding: str | None, progress: Progress) -> list[InputFile]:
+    return open_sources(find_sources([path]), str(path), encoding, progress)
+
+
+def open_sources(
+    sources: Sequence[Source],
+    name: str,
+    encoding: str | None,
+    progress: Progress,
+    most_tokens: int = MAX_TOKENS,
+) -> list[InputFile]:
+    """Other files in a folder or an archive are passed over, with a note."""
+    files: list[InputFile] = []
+    for source in sources:
+        if is_conll(source):
+            check_size(source.size, source.name)
+            files.append(ConllFile(source, encoding, most_tokens))
+        elif file := recognise(source, encoding):
+            files.append(file)
+        elif source.named:
+            raise InputError("this is neither CoNLL nor one of the tree formats", source.name, 1)
+        else:
+            progress.note(f"{source.name}: passed over, as it is neither CoNLL nor a tree format")
+    if not files:
+        raise InputError("found no file of CoNLL or of trees", name)
+    return files
+
+
+def runs(files: Sequence[InputFile]) -> Iterator[ConllFile | list[TreeFile]]:
+    """Each CoNLL file alone, and neighbouring tree files together, to be read on all cores."""
+    for _, group in groupby(files, type):
+        alike = list(group)
+        yield from (file for file in alike if isinstance(file, ConllFile))
+        if trees := [file for file in alike if isinstance(file, TreeFile)]:
+            yield trees
