@@ -47,7 +47,7 @@ def move_attempts(rules: RuleVersion, keys: list[int]) -> None:
 def retire_attempts(rules: RuleVersion, keys: list[int]) -> set[int]:
     """The sentences' attempts are current no longer. Returns the keys of those that failed."""
     failures = rules.failures.filter(sentence__in=keys)
-    failed = set(failures.values_list("sentence", flat=True))
-    failures.delete()
+    if failed := set(failures.values_list("sentence", flat=True)):
+        failures.delete()
     rules.attempts.filter(sentence__in=keys, dependencies__isnull=False).update(dependencies=None)
     return failed

@@ -200,7 +200,9 @@ class _Revision:
 
 def refuse_if_unwritten(latest: Corpus, sentences: Sequence[StoredSentence]) -> None:
     """All other sentences can be worked on while a change set is being written."""
-    theirs = Proposal.objects.filter(sentence__in=sentences if latest.held else [])
+    if not latest.held:
+        return
+    theirs = Proposal.objects.filter(sentence__in=sentences)
     unwritten = theirs.filter(write_document__isnull=False).select_related("change_set")
     for proposal in unwritten.only("change_set"):
         if proposal.change_set.state == ChangeSet.State.APPLYING:
