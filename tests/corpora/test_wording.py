@@ -8,7 +8,7 @@ from conversion import edits
 from tests.trees import tree
 from treebrowser.corpora import boundaries, steps
 from treebrowser.corpora.changes import commit
-from treebrowser.corpora.wording import in_words
+from treebrowser.corpora.models.wording import in_words
 
 TEXT = "[S Es/PPER/SB ist/VVFIN/HD [AP/PD sehr/ADV/MO kalt/ADJD/HD ] ]"
 

@@ -10,7 +10,7 @@ from conversion.edits import Edit
 from treebrowser.corpora.models.change_set import ChangeSet
 from treebrowser.corpora.models.corpus import Corpus
 from treebrowser.corpora.models.sentence import StoredSentence
-from treebrowser.corpora.wording import in_words
+from treebrowser.corpora.models.wording import in_words
 
 _USER = settings.AUTH_USER_MODEL
 PROPOSED_ROW = "edits of proposed trees"  # they mend the parser's errors, and not the treebank's

@@ -60,7 +60,8 @@ class TrainForm(forms.Form):
 
     def __init__(self, taken_names: Collection[str], *args: Any) -> None:
         unused = (name for n in count(1) if (name := f"Parser {n}") not in taken_names)
-        super().__init__(*args, initial={"name": next(unused)})
+        super().__init__(*args)
+        self.initial["name"] = next(unused)
         self.taken_names = taken_names
 
     def clean_name(self) -> str:
