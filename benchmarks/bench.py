@@ -16,8 +16,7 @@ from typing import NamedTuple
 import psutil
 from lxml import etree
 
-from conversion.files.sources import find_sources
-from conversion.formats.reading import all_records, open_tree_files
+from conversion.formats.reading import all_records, tree_files_at
 from conversion.progress import SILENT
 from treebrowser.corpora.models import Corpus
 from treebrowser.corpora.schema import ensure_database
@@ -43,7 +42,7 @@ class Bench:
         """The source's sentences over and over, each under a new id."""
         path = self.scratch / f"{size or self.size}.xml"
         if not path.exists():
-            files = open_tree_files(find_sources([self.source]))
+            files = tree_files_at([self.source])
             texts = cycle(record.text for record in all_records(files, SILENT, ""))
             with path.open("w", encoding="utf-8") as out:
                 out.write('<?xml version="1.0" encoding="UTF-8"?>\n<corpus id="bench">\n<body>\n')

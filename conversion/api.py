@@ -12,15 +12,14 @@ from conversion import converter
 from conversion.edits import Edit, perform
 from conversion.errors import InputError
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
 from conversion.formats import DEPENDENCY_FORMATS, TREE_WRITERS
 from conversion.formats.base import Losses
 from conversion.formats.conll.joining import joining
 from conversion.formats.reading import (
     numbered_records,
-    open_tree_files,
     read_sentences,
     sentence_id,
+    tree_files_at,
 )
 from conversion.formats.writing import Entry, describe_losses, write_sentences, write_trees
 from conversion.parallel import batched
@@ -141,7 +140,7 @@ def _write_over(
     waiting = defaultdict[str, deque[Sentence]](deque)
     for sentence in sentences:
         waiting[sentence.id].append(sentence)
-    files = open_tree_files(find_sources([source]), encoding, _Warnings())
+    files = tree_files_at([source], encoding, _Warnings())
     given = {id_: len(namesakes) for id_, namesakes in waiting.items()}
 
     def entries() -> Iterator[Entry]:

@@ -70,6 +70,12 @@ def open_tree_files(
     return files
 
 
+def tree_files_at(
+    paths: Iterable[Path], encoding: str | None = None, progress: Progress = SILENT
+) -> list[TreeFile]:
+    return open_tree_files(find_sources(paths), encoding, progress)
+
+
 def recognise(source: Source, encoding: str | None = None) -> TreeFile | None:
     """None for a file of some other kind. One that is named like a tree file must be one."""
     with source.open() as stream:
@@ -142,8 +148,8 @@ def read_sentences(
     paths: Iterable[Path], encoding: str | None = None, progress: Progress = SILENT
 ) -> Iterator[Sentence]:
     """The simple way, on one core. For large input, read records under parallel.map_batches."""
-    files = open_tree_files(find_sources(paths), encoding, progress)
-    return map(read_record, all_records(files, progress, "Reading"))
+    records = all_records(tree_files_at(paths, encoding, progress), progress, "Reading")
+    return map(read_record, records)
 
 
 def _check_external(file: TreeFile, text: str, line: int, given: list[str]) -> bool:

@@ -3,8 +3,6 @@
 Structs are stored as arrays, so a new field goes last and has a default.
 """
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 NO_VALUE = "--"
@@ -63,9 +61,8 @@ class Sentence(Struct, frozen=True, array_like=True, gc=False):
     def text(self) -> str:
         return " ".join([token.form for token in self.tokens])
 
-    def nodes(self) -> Iterator[Node]:
-        yield from self.tokens
-        yield from self.phrases
+    def nodes(self) -> tuple[Node, ...]:
+        return *self.tokens, *self.phrases
 
     def dangling_edges(self) -> list[Edge]:
         """The secondary edges with an end that is no node."""

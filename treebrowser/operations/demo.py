@@ -3,8 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from conversion.files.sources import find_sources
-from conversion.formats.reading import open_tree_files
+from conversion.formats.reading import tree_files_at
 from conversion.progress import SILENT
 from conversion.schemes.rulefiles import load_rules
 from treebrowser.assets import ASSETS
@@ -13,7 +12,7 @@ from treebrowser.exchange.importing import import_corpus
 
 
 def load_demo(owner: User | None = None) -> Corpus:
-    files = open_tree_files(find_sources([ASSETS / "fixtures/demo.xml"]))
+    files = tree_files_at([ASSETS / "fixtures/demo.xml"])
     return import_corpus("demo", load_rules("tiger"), files, owner, SILENT)
 
 

@@ -11,10 +11,9 @@ from conversion.converter import Failure
 from conversion.corrections.files import read_corrections_at
 from conversion.corrections.run import CorrectionRun
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
 from conversion.formats import DEPENDENCY_FORMATS, TREE_WRITERS
 from conversion.formats.conll.joining import Output, joining
-from conversion.formats.reading import TreeFile, numbered_records, open_tree_files, sentence_id
+from conversion.formats.reading import TreeFile, numbered_records, sentence_id, tree_files_at
 from conversion.formats.repeats import RepeatedIds
 from conversion.formats.writing import Entry, describe_losses, write_archive, write_trees
 from conversion.management import options as shared
@@ -45,7 +44,7 @@ class Command(BaseTreebrowserCommand):
         rules, to = shared.chosen_rules(options), options["to"]
         if to == "ud":
             require_ud(rules)
-        files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
+        files = tree_files_at(options["paths"], options["encoding"], self.progress)
         _check_outputs(options, files)
         run = None
         if options["corrections"]:

@@ -7,8 +7,7 @@ from conversion.drawing.files import standalone_svg, tikz_dependency
 from conversion.drawing.ud import drawn_conversion
 from conversion.errors import InputError
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
-from conversion.formats.reading import all_records, open_tree_files, read_record, sentence_id
+from conversion.formats.reading import all_records, read_record, sentence_id, tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.trees.sentence import Sentence
@@ -43,7 +42,7 @@ class Command(BaseTreebrowserCommand):
 
     def run(self, **options: Any) -> int:
         rules, wanted = shared.chosen_rules(options), options["sentence"]
-        files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
+        files = tree_files_at(options["paths"], options["encoding"], self.progress)
         records = all_records(files, self.progress, "Looking for the sentence")
         found = [record for record in records if sentence_id(record) == wanted]
         if not found:

@@ -2,8 +2,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
-from conversion.formats.reading import all_records, open_tree_files
+from conversion.formats.reading import all_records, tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand
 from conversion.query import TIME_LIMIT, parse
@@ -32,7 +31,7 @@ class Command(BaseTreebrowserCommand):
 
     def run(self, **options: Any) -> None:
         scheme = load_rules(options["rules"]).scheme
-        files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
+        files = tree_files_at(options["paths"], options["encoding"], self.progress)
         records = all_records(files, self.progress, "Searching")
         ids = matching_ids(options["query"], records, options["time_limit"], scheme)
         lines = [str(sum(1 for _ in ids))] if options["count"] else ids

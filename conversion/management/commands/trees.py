@@ -9,7 +9,7 @@ from conversion.evaluation.agreement.tables import agreement_tables, described
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
 from conversion.formats import DEPENDENCY_FORMATS, TREE_WRITERS
-from conversion.formats.reading import open_tree_files, read_sentences
+from conversion.formats.reading import read_sentences, tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.management.reports import add_report_options, report
@@ -80,7 +80,7 @@ class Command(BaseTreebrowserCommand):
     def score(self, options: dict[str, Any]) -> None:
         shared.spare_inputs(options, "gold", "system")
         gold, system = (
-            open_tree_files(find_sources([path]), options["encoding"], self.progress)
+            tree_files_at([path], options["encoding"], self.progress)
             for path in (options["gold"], options["system"])
         )
         found = compare_files(gold, system, load_rules(options["rules"]), self.progress)

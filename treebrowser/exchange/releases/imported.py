@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from conversion.files.sources import find_sources
 from conversion.formats.base import Record
-from conversion.formats.reading import open_tree_files, read_record
+from conversion.formats.reading import read_record, tree_files_at
 from conversion.parallel import batched
 from conversion.trees.sentence import Sentence
 from treebrowser.corpora import blobs
@@ -43,7 +42,7 @@ def _as_exported(release: Release, wanted: dict[int, Line]) -> Iterator[tuple[Li
     with tempfile.TemporaryDirectory() as folder:
         with (path := Path(folder, "release.xml")).open("wb") as out:
             blobs.copy(storage.file_of(release, _FORMAT).content, out)
-        (file,) = open_tree_files(find_sources([path]))
+        (file,) = tree_files_at([path])
         records, own = file.records(), list[Record]()
         for line in (line for line in lines_of(release) if not line.withheld):
             own = list(islice(records, line.trees)) or own

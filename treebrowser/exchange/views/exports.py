@@ -1,6 +1,5 @@
 """The download page, which says beforehand what will be left out."""
 
-import io
 import tempfile
 from typing import Any
 
@@ -92,7 +91,8 @@ def _preview_corrections(
     request: Request, corpus: Corpus, form: ExportForm, options: exporting.ExportOptions
 ) -> HttpResponse:
     """Only writing them tells what they cannot say."""
-    written, _ = exporting.export(corpus, options, io.BytesIO(), progress := Notes())
+    with tempfile.TemporaryFile() as unread:
+        written, _ = exporting.export(corpus, options, unread, progress := Notes())
     context = {
         "form": form,
         "corrections": True,

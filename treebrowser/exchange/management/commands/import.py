@@ -1,8 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from conversion.files.sources import find_sources
-from conversion.formats.reading import open_tree_files
+from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.exchange.importing import add_files, import_corpus
@@ -21,7 +20,7 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         rules, name = shared.chosen_rules(options), options["corpus"]
-        files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
+        files = tree_files_at(options["paths"], options["encoding"], self.progress)
         with in_foreground(f"Importing {name}", self.progress) as progress:
             if options["add"]:
                 corpus = corpus_named(name)

@@ -3,8 +3,7 @@ from typing import Any
 
 from conversion.errors import InputError
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
-from conversion.formats.reading import open_tree_files
+from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.change_sets.planner import planner_of
@@ -36,7 +35,7 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         corpus = corpus_named(options["name"])
-        files = open_tree_files(find_sources(options["paths"]), options["encoding"], self.progress)
+        files = tree_files_at(options["paths"], options["encoding"], self.progress)
         with in_foreground(f"Updating {corpus}", self.progress) as progress:
             update = NewVersion(corpus, files, progress)
             if update.doubts and not options["force"]:
