@@ -159,6 +159,7 @@ def test_a_fault_in_either_thread_ends_a_release_and_both_threads(corpus, monkey
     monkeypatch.setattr("treebrowser.corpora.documents.write_dependencies", fail)
     with pytest.raises(OSError, match="no room"):
         make_release(corpus, "1.0", None, SILENT, reviewed_only=False)
+    clean_up()
     assert (threading.active_count(), BlobPart.objects.count()) == (threads, 0)
 
 

@@ -2,8 +2,9 @@
 
 import io
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from django.contrib.auth.models import User
@@ -18,8 +19,8 @@ from treebrowser.corpora.change_sets.applying import whole
 from treebrowser.corpora.models import Corpus
 from treebrowser.exchange.choosing import Choice, LeftOut
 from treebrowser.exchange.dependency_exports import (
-    FAILS_FOR_UD,
     DependencyExport,
+    Exportable,
     converted_sentences,
 )
 from treebrowser.exchange.exporting import (
@@ -64,18 +65,27 @@ def make_release(
             to: _Output(known.title, stack.enter_context(tempfile.TemporaryFile()), progress)
             for to, known in formats_of(corpus).items()
         }
+        of_arcs = {to: output for to, output in outputs.items() if to in DEPENDENCY_FORMATS}
+        of_trees = {to: output for to, output in outputs.items() if to not in of_arcs}
         contents = stack.enter_context(tempfile.TemporaryFile())
         with whole(corpus, progress):
             manifest = describe(corpus, name, timezone.now(), choice)
-            left_out = _export_all(corpus, outputs, choice, progress)
-            reasons = {s.key: s.reason for s in left_out if not s.reason.startswith(FAILS_FOR_UD)}
-            write_contents(corpus, reasons, contents, choice, progress)
-        for key, sentence, reason in left_out:
-            listed = manifest.left_out if key in reasons else manifest.also_left_out_of_ud
-            listed.append(Omission(sentence, reason))
+            left_out, ud = stack.enter_context(_writing_dependencies(corpus, choice, of_arcs))
+            for to, output in of_trees.items():
+                options = ExportOptions(to, reviewed_only, with_proposed=with_proposed)
+                export(corpus, options, output.content, output)
+            write_contents(corpus, {s.key: s.reason for s in left_out}, contents, choice, progress)
+        manifest.left_out = [Omission(s.name, s.reason) for s in left_out]
         release = stack.enter_context(drafting(_row_for(corpus, manifest, author)))
         storage.store(release, storage.CONTENTS, "the list of sentences", contents, progress)
-        _store(release, manifest, outputs, progress)
+        trees = _store(release, of_trees, progress)
+        progress.start("Exporting: dependencies")
+        while wait([ud], _SECONDS_BETWEEN_LOOKS).not_done:
+            progress.advance(0)
+        manifest.also_left_out_of_ud = [Omission(s.name, s.reason) for s in ud.result()]
+        manifest.exports = _store(release, of_arcs, progress) + trees
+        content, file = io.BytesIO(manifest.as_json()), f"{_stem(release)}.manifest.json"
+        storage.store(release, storage.MANIFEST, file, content, progress)
         try:
             publish(release)
         except IntegrityError:
@@ -100,41 +110,43 @@ class _Output(Progress):
         self._progress.advance(units)
 
 
-def _export_all(
-    corpus: Corpus, outputs: dict[str, _Output], choice: Choice, progress: Progress
-) -> list[LeftOut]:
-    """Returns what the dependency formats leave out.
+@contextmanager
+def _writing_dependencies(
+    corpus: Corpus, choice: Choice, outputs: dict[str, _Output]
+) -> Iterator[tuple[list[LeftOut], Future[list[LeftOut]]]]:
+    """Yields what all these formats leave out, and what only UD will.
 
-    They are written in one pass by another thread, so that no core idles while this one reads the
-    trees. That thread cannot see this one's snapshot, so its sentences wait in a file. After an
-    error the file closes, which ends the thread.
+    Another thread writes them, so that no core idles while this one reads and stores the trees.
+    That thread cannot see this one's snapshot, so its sentences wait in a file. After an error the
+    file closes, which ends the thread.
     """
-    of_arcs = {to: (o.content, o.losses) for to, o in outputs.items() if to in DEPENDENCY_FORMATS}
-    with ThreadPoolExecutor(1) as thread, spooled(converted_sentences(corpus, choice)) as sentences:
-        dependencies = thread.submit(DependencyExport.of(corpus).write, sentences, of_arcs)
-        for to in (to for to in outputs if to not in of_arcs):
-            options = ExportOptions(to, choice.reviewed_only, with_proposed=choice.with_proposed)
-            export(corpus, options, outputs[to].content, outputs[to])
-        progress.start("Exporting: dependencies")
-        while wait([dependencies], _SECONDS_BETWEEN_LOOKS).not_done:
-            progress.advance(0)
-        return dependencies.result()
+    left_out: list[LeftOut] = []
+
+    def exportable() -> Iterator[Exportable]:
+        for row in converted_sentences(corpus, choice):
+            if isinstance(row, LeftOut):
+                left_out.append(row)
+            else:
+                yield row
+
+    files = {to: (output.content, output.losses) for to, output in outputs.items()}
+    with ThreadPoolExecutor(1) as thread, spooled(exportable()) as sentences:
+        yield left_out, thread.submit(DependencyExport.of(corpus).write, sentences, files)
 
 
-def _store(
-    release: Release, manifest: Manifest, outputs: dict[str, _Output], progress: Progress
-) -> None:
-    stem = safe_file_name(f"{manifest.corpus}-{manifest.release}")
+def _store(release: Release, outputs: dict[str, _Output], progress: Progress) -> list[Export]:
+    exports: list[Export] = []
     for to, output in outputs.items():
-        name = stem + FORMATS[to].extension
-        if any(other.name == name for other in manifest.exports):  # formats share extensions
-            name = f"{stem}.{to}{FORMATS[to].extension}"
-        file = storage.store(release, to, name, output.content, progress)
-        manifest.exports.append(
-            Export(to, name, file.content.size, file.content.checksum, output.losses.notes)
-        )
-    content = io.BytesIO(manifest.as_json())
-    storage.store(release, storage.MANIFEST, f"{stem}.manifest.json", content, progress)
+        name = _stem(release) + FORMATS[to].extension
+        if any(other.name == name for other in exports):  # dependency formats share extensions
+            name = f"{_stem(release)}.{to}{FORMATS[to].extension}"
+        blob = storage.store(release, to, name, output.content, progress).content
+        exports.append(Export(to, name, blob.size, blob.checksum, output.losses.notes))
+    return exports
+
+
+def _stem(release: Release) -> str:
+    return safe_file_name(f"{release.corpus.name}-{release.name}")
 
 
 def _row_for(corpus: Corpus, manifest: Manifest, author: User | None) -> Release:
