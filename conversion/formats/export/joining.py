@@ -9,15 +9,15 @@ from conversion.formats.export.lines import (
     Row,
     notes,
     read_rows,
-    split_comment,
+    renoted,
     with_notes,
+    with_number,
 )
 from conversion.formats.export.reader import id_of, number_and_id
 from conversion.formats.textframe import TextFrame
 from conversion.formats.uniqueness import MADE_UNIQUE, UniqueIds
 from conversion.trees.sentence import NO_VALUE
 
-_NUMBER = re.compile(r"(#[BE]OS)(?:([ \t]+)(?!%%)\S+)?")
 _PLAIN_FIRST_ROW = re.compile(r"[^\r\n]*+\r?\n([^\s%#]++(?:\t++\S++){4,})\r?\n")
 
 
@@ -79,14 +79,8 @@ class ExportFrame(TextFrame):
             self._highest += 1
             number = str(self._highest)
         first, *rows, last, _ = LINE.findall(sentence)
-        body = first.rstrip("\r\n")
-        columns, comment = split_comment(body)
-        first = columns + with_notes(comment, notes(comment) | noted) + first[len(body) :]
-        first, last = (
-            _NUMBER.sub(lambda old: old[1] + (old[2] or " ") + number, line, count=1)
-            for line in (first, last)
-        )
-        return "".join([first, *rows, last])
+        first = with_number(renoted(first, **noted), number)
+        return "".join([first, *rows, with_number(last, number)])
 
 
 def _record(sentence: str) -> Record:

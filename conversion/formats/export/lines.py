@@ -13,6 +13,7 @@ FIRST_PHRASE = 500
 FORMAT_LINE = re.compile(r"(?<![^\r\n\ufeff])[ \t]*+#FORMAT[ \t]++([34])\b[^\r\n]*+(?:\r\n?|\n)?")
 UNDECLARED = "?"
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_MARK_AND_NUMBER = re.compile(r"(#[BE]OS)(?:([ \t]+)(?!%%)\S+)?")
 _COMMENT = re.compile(r"[ \t]%%")
 _SPACE = re.compile(r"[ \t]+")
 _TABS = re.compile(r"(?<! ) *+\t[ \t]*")
@@ -53,6 +54,18 @@ def opening(sentence: str) -> tuple[list[str], str]:
 
 def notes(comment: str) -> dict[str, str]:
     return {name: unquote(value) for name, value in _NOTE.findall(comment)} if comment else {}
+
+
+def with_number(line: str, number: str) -> str:
+    """Takes a #BOS or #EOS line."""
+    return _MARK_AND_NUMBER.sub(lambda old: old[1] + (old[2] or " ") + number, line, count=1)
+
+
+def renoted(line: str, **changes: str | None) -> str:
+    """None removes a note."""
+    columns, comment = split_comment(body := line.rstrip("\r\n"))
+    noted = {name: v for name, v in (notes(comment) | changes).items() if v is not None}
+    return columns + with_notes(comment, noted) + line[len(body) :]
 
 
 def with_notes(comment: str, values: dict[str, str]) -> str:

@@ -9,9 +9,12 @@ from conversion.formats.export.lines import (
     LINE,
     Row,
     notes,
+    opening,
     read_rows,
+    renoted,
     split_comment,
     with_notes,
+    with_number,
 )
 from conversion.formats.export.reader import is_virtual_root, sentence_id
 from conversion.trees import morphology, overrides
@@ -19,14 +22,14 @@ from conversion.trees.sentence import NO_VALUE, Node, Phrase, Sentence, Token
 
 _PHRASE_NUMBERS = frozenset(map(str, range(FIRST_PHRASE, 1000)))
 _NUMBERED = re.compile(r"s(\d+)", re.ASCII)
-_MARK_AND_NUMBER = re.compile(r"(#[BE]OS)(?:[ \t]+(?!%%)\S+)?")
 _UNWRITABLE = re.compile(r"\s|^$|^(?=%%|#[BE]OS$|#[5-9]\d\d$)")
 
 
 def render(sentence: Sentence, position: int, losses: Losses) -> str:
     numbered = _NUMBERED.fullmatch(sentence.id)
     number = numbered[1] if numbered else position
-    noted = ({} if numbered else {"id": sentence.id}) | _roots_note(sentence)
+    noted = {} if numbered else {"id": sentence.id}
+    noted |= {"roots": "several"} if sentence.roots_allowed else {}
     columns = _Columns(sentence, {}, has_lemma=True)
     lines = [f"#BOS {number} 0 0 0{with_notes('', noted)}"]
     for node in sentence.nodes():
@@ -73,23 +76,17 @@ def patch(record: Record, original: Sentence, sentence: Sentence, losses: Losses
             line = _line(node, fields, noted, losses) + line_end(record.text)
         places[place].append(line)
     if sentence.roots_allowed != original.roots_allowed:
-        opening, comment = split_comment(lines[0].rstrip("\r\n"))
-        noted = {k: v for k, v in notes(comment).items() if k != "roots"} | _roots_note(sentence)
-        places[0][0] = opening + with_notes(comment, noted) + line_end(record.text)
+        places[0][0] = renoted(lines[0], roots="several" if sentence.roots_allowed else None)
     after.count_losses(losses)
     return "".join(line for place_lines in places for line in place_lines)
 
 
 def _set_id(lines: list[str], name: str) -> None:
-    opening, comment = split_comment(body := lines[0].rstrip("\r\n"))
-    numbered = _NUMBERED.fullmatch(name)
-    if "id" in (noted := notes(comment)):
-        lines[0] = opening + with_notes(comment, noted | {"id": name}) + lines[0][len(body) :]
+    if "id" in notes(opening(lines[0])[1]):
+        lines[0] = renoted(lines[0], id=name)
     else:
-        for at in (0, -1):
-            head = _MARK_AND_NUMBER.match(lines[at])
-            assert head
-            lines[at] = f"{head[1]} {numbered[1] if numbered else name}{lines[at][head.end() :]}"
+        number = numbered[1] if (numbered := _NUMBERED.fullmatch(name)) else name
+        lines[0], lines[-1] = with_number(lines[0], number), with_number(lines[-1], number)
 
 
 class _Columns:
@@ -226,7 +223,3 @@ def _other_attributes(node: Node) -> int:
         name not in morphology.FEATURES or value.lower() not in held
         for name, value in overrides.other_attributes(node).items()
     )
-
-
-def _roots_note(sentence: Sentence) -> dict[str, str]:
-    return {"roots": "several"} if sentence.roots_allowed else {}
