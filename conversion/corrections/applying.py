@@ -5,13 +5,12 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from conversion import edits
-from conversion.corrections.facts import KINDS, Fact
+from conversion.corrections.facts import Fact
 from conversion.edits import Edit, EditRefusedError, Outcome, perform
 from conversion.trees import morphology
-from conversion.trees.hierarchy import Hierarchy
+from conversion.trees.hierarchy import Hierarchy, surviving
 from conversion.trees.sentence import NO_VALUE, Phrase, Sentence, Token
 
-_ORDER = {kind: rank for rank, kind in enumerate(KINDS)}
 _REMOVALS = ("unnecessary_node", "delete_word")
 _RESHAPING = ("node", "correct_attachment", "new_root", *_REMOVALS)
 
@@ -121,7 +120,7 @@ def _in_order(facts: list[Fact]) -> list[Fact]:
             node = chain[-1].values[1]
         phrases += reversed(chain)
     others = [fact for fact in facts if fact.kind != "node"]
-    return sorted([*phrases, *others], key=lambda fact: _ORDER[fact.kind])
+    return sorted([*phrases, *others], key=lambda fact: fact.rank)
 
 
 def _still_to_do(facts: Sequence[Fact], original: Sentence, sentence: Sentence) -> list[Fact]:
@@ -155,17 +154,13 @@ def _still_to_do(facts: Sequence[Fact], original: Sentence, sentence: Sentence) 
 
 def _not_implied(facts: list[Fact], sentence: Sentence) -> list[Fact]:
     """Files for tiger2dep attach a removed phrase's children where they go anyway."""
-    removed = {fact.values[0] for fact in facts if fact.kind == "unnecessary_node"}
     parents = {node.id: node.parent for node in sentence.nodes()}
     moves = {f.values[0]: f.values[1] for f in facts if f.kind == "correct_attachment"}
+    removed = (fact.values[0] for fact in facts if fact.kind == "unnecessary_node")
+    gone = {node: moves.get(node, parents.get(node)) for node in removed}
 
     def is_implied(node: str, wanted: str | None) -> bool:
-        parent, passed = parents.get(node), set()
-        while parent in removed and parent not in passed:
-            passed.add(parent)
-            parent = moves.get(parent, parents.get(parent or ""))
-        # Where a whole cycle is removed, its children have no parent.
-        return bool(passed) and wanted == (None if parent in passed else parent)
+        return parents.get(node) in gone and wanted == surviving(parents[node], gone)
 
     return [f for f in facts if f.kind != "correct_attachment" or not is_implied(*f.values)]
 

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from conversion.corrections.applying import FactRefusedError, apply_facts, morph_edit
-from conversion.corrections.facts import KINDS, Fact
+from conversion.corrections.facts import Fact
 from conversion.edits import Outcome, SetMorph
 from conversion.trees import morphology
 from conversion.trees.difference import OVERRIDES, SEVERAL_ROOTS, differences
+from conversion.trees.hierarchy import surviving
 from conversion.trees.sentence import NO_VALUE, Node, Phrase, Sentence, Token, symbol
 
 
@@ -19,7 +20,7 @@ def facts_between(original: Sentence, current: Sentence) -> list[Fact]:
     facts = [*trees.broken_graph(), *trees.structure(), *trees.values(), *trees.secondary_edges()]
     if SEVERAL_ROOTS in trees.differences:
         facts.append(_fact("allow_roots" if current.roots_allowed else "one_root"))
-    return sorted(facts, key=lambda fact: list(KINDS).index(fact.kind))
+    return sorted(facts, key=lambda fact: fact.rank)
 
 
 def edits_towards(start: Sentence, wanted: Sentence) -> Outcome:
@@ -44,7 +45,7 @@ class _Comparison:
         self.old = {node.id: node for node in original.nodes()}
         self.new = {node.id: node for node in current.nodes()}
         self.differences = differences(original, current)
-        self.gone = self.old.keys() - self.new.keys()
+        self.gone = {key: node.parent for key, node in self.old.items() if key not in self.new}
         self.new_root = next((p.id for p in current.phrases if self._became_root(p)), None)
 
     def broken_graph(self) -> Iterator[Fact]:
@@ -53,7 +54,7 @@ class _Comparison:
             for sentence in (self.original, self.current)
         )
         for ends in before - after:
-            if self.gone.isdisjoint(ends):
+            if self.gone.keys().isdisjoint(ends):
                 yield _fact("drop_edge", *ends, after[ends])
         for node in self.original.renamed:
             if node in self.new and node not in self.current.renamed:
@@ -82,7 +83,7 @@ class _Comparison:
                 yield _fact("delete_word" if isinstance(old, Token) else "unnecessary_node", old.id)
             elif old.id == self.new_root:
                 yield _fact("new_root", old.id)
-            elif (parent := self.new[old.id].parent) != self._parent_after_removals(old):
+            elif (parent := self.new[old.id].parent) != surviving(old.parent, self.gone):
                 yield _fact("correct_attachment", old.id, parent)
 
     def values(self) -> Iterator[Fact]:
@@ -101,7 +102,7 @@ class _Comparison:
         before, after = (_labels_by_ends(tree) for tree in (self.original, self.current))
         for ends in sorted({*before, *after}):
             old, new = before[ends], after[ends]
-            if old == new or not self.gone.isdisjoint(ends):
+            if old == new or not self.gone.keys().isdisjoint(ends):
                 continue
             if not new:
                 yield _fact("unnecessary_secedge", *ends)
@@ -149,17 +150,8 @@ class _Comparison:
             is_root
             and old is not None
             and old.parent is not None
-            and (old.label != NO_VALUE or self._parent_after_removals(old) is not None)
+            and (old.label != NO_VALUE or surviving(old.parent, self.gone) is not None)
         )
-
-    def _parent_after_removals(self, node: Node) -> str | None:
-        parent, passed = node.parent, set()
-        while parent is not None and parent in self.gone:
-            if parent in passed:
-                return None  # a cycle, all of which is removed
-            passed.add(parent)
-            parent = self.old[parent].parent
-        return parent
 
 
 def _as_created(node: Node) -> Node:

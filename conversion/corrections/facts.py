@@ -39,6 +39,11 @@ class Fact(NamedTuple):
         values = (rename(v) if argument in (NODE, PARENT) and v else v for argument, v in pairs)
         return self._replace(values=tuple(values))
 
+    @property
+    def rank(self) -> int:
+        """Facts apply, and are written, in the order of their kinds."""
+        return list(KINDS).index(self.kind)
+
     def terms(self, key: SentenceKey) -> list[Term]:
         pairs = zip(KINDS[self.kind].arguments, self.values, strict=True)
         return [argument.write(value, key.id) for argument, value in pairs]

@@ -10,7 +10,7 @@ from conversion.corrections import tiger2dep
 from conversion.corrections.boundaries import Passage, boundary_facts
 from conversion.corrections.difference import facts_between
 from conversion.corrections.excerpts import passage_of
-from conversion.corrections.facts import KINDS, Fact, SentenceKey, fact_term
+from conversion.corrections.facts import Fact, SentenceKey, fact_term
 from conversion.corrections.files import hash_comment
 from conversion.corrections.terms import write_term
 from conversion.files.scratch import scratch_database
@@ -21,7 +21,6 @@ from conversion.trees.sentence import Sentence
 _HEADER = "% Corrections as Prolog facts. Comments give the hashes of the sentences that they fit."
 # Prolog reads a file in the encoding of its locale, unless the file names its own.
 _PROLOG_NAMES = {tiger2dep.ENCODING: "iso_latin_1", "utf-8": "utf8"}
-_RANKS = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
 def write_corrections(
@@ -61,7 +60,7 @@ class _Lines:
     def add_facts(self, facts: Iterable[tuple[SentenceKey, Fact]]) -> None:
         for key, fact in facts:
             term = fact_term(key, fact)
-            self.add(f"{write_term(term)}.", term.name, _RANKS[fact.kind])
+            self.add(f"{write_term(term)}.", term.name, fact.rank)
             for encoding, causes in self._misreadings.items():
                 causes[tiger2dep.misreading(key, fact, encoding)] += 1
 

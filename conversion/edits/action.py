@@ -31,8 +31,8 @@ from conversion.edits.values import (
 )
 from conversion.edits.words import DeleteWord, InsertWord, MergeWords, SplitWord
 from conversion.trees.assembly import past_limits
-from conversion.trees.hierarchy import Hierarchy
-from conversion.trees.sentence import Phrase, Sentence
+from conversion.trees.hierarchy import Hierarchy, surviving
+from conversion.trees.sentence import Sentence
 
 Edit = (
     SetPos | SetCategory | SetLabel | Reattach | IntroduceNode | RemoveNode | SetRoot | SetHead
@@ -151,20 +151,13 @@ def _childless(sentence: Sentence) -> set[str]:
 def _refuse_new_cycles(start: Sentence, end: Sentence) -> None:
     """A cycle that was there before may remain, or shrink as its phrases are removed."""
     before, tree = Hierarchy(start), Hierarchy(end)
+    gone = {p.id: p.parent for p in start.phrases if p.id not in tree.phrases}
     for cut in tree.cut:
         below = tree.phrases[cut.parent or ""]
         for phrase in (below, *tree.ancestors(below)):
             old = before.phrases.get(phrase.id)
-            if old and _surviving_parent(old, before, tree) != phrase.parent:
+            if old and surviving(old.parent, gone) != phrase.parent:
                 name = before.describe(old)
                 raise EditRefusedError(f"{name} cannot go under itself or its own descendant.")
             if old is None and phrase is cut:
                 raise EditRefusedError("The new phrases would be their own ancestors.")
-
-
-def _surviving_parent(phrase: Phrase, before: Hierarchy, after: Hierarchy) -> str | None:
-    for _ in before.phrases:  # bounded, since the removed phrases may form a cycle themselves
-        if phrase.parent is None or phrase.parent in after.phrases:
-            return phrase.parent
-        phrase = before.phrases[phrase.parent]
-    return None

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from conversion.trees import morphology, overrides
-from conversion.trees.hierarchy import Hierarchy
+from conversion.trees.hierarchy import Hierarchy, surviving
 from conversion.trees.sentence import NO_VALUE, Edge, Node, Phrase, Sentence, Token
 
 PRESENCE = "presence"
@@ -112,7 +112,7 @@ def with_aspects(sentence: Sentence, source: Sentence, aspects: Iterable[Aspect]
             nodes.pop(key, None)
         elif key in nodes and type(nodes[key]) is type(given.get(key)):
             nodes[key] = _with_values(nodes[key], name, _values(given[key], name))
-    gone = {key: node for key, node in (given | _by_id(sentence)).items() if key not in nodes}
+    gone = {key: n.parent for key, n in (given | _by_id(sentence)).items() if key not in nodes}
     for field in _EDGES.values():
         changes[field] = tuple(e for e in changes[field] if gone.keys().isdisjoint(_ends(e)))
     kept = [_without(gone, node) for node in nodes.values()]
@@ -229,17 +229,13 @@ def _with_values(node: Node, name: str, values: dict[str, Any]) -> Node:
     return replace(node, **values)
 
 
-def _without(gone: dict[str, Node], node: Node) -> Node:
+def _without(gone: dict[str, str | None], node: Node) -> Node:
     """The children of a phrase that is gone move up."""
-    parent = node.parent
-    for _ in gone:  # bounded, since they may form a cycle
-        if parent in gone:
-            parent = gone[parent].parent
     if isinstance(node, Phrase) and node.head in gone:
         node = replace(node, head=None, head_only_resolving=False)
     if isinstance(node, Token):
         node = overrides.with_head_renamed(node, dict.fromkeys(gone))
-    return replace(node, parent=None if parent in gone else parent)
+    return replace(node, parent=surviving(node.parent, gone))
 
 
 def _in_order(tokens: list[Token], sentence: Sentence, source: Sentence) -> tuple[Token, ...]:

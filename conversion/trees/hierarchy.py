@@ -1,6 +1,6 @@
 """Who is below whom in a sentence. Nothing here recurses, so depth cannot overflow the stack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from conversion.trees.sentence import Node, Phrase, Sentence, Token
@@ -98,3 +98,12 @@ class Hierarchy:
                 self.cut.append(phrase)
                 self.children[phrase.parent].remove(phrase)
                 self.children[None].append(phrase)
+
+
+def surviving(parent: str | None, gone: Mapping[str, str | None]) -> str | None:
+    """Where its children go. `gone` has each removed node's parent; they may form a cycle."""
+    for _ in range(len(gone) + 1):
+        if parent is None or parent not in gone:
+            return parent
+        parent = gone[parent]
+    return None
