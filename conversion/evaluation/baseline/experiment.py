@@ -13,6 +13,7 @@ from conversion.errors import InputError
 from conversion.evaluation.baseline import udpipe
 from conversion.evaluation.baseline.lexicon import Lexicon
 from conversion.evaluation.baseline.tasks import run_tasks
+from conversion.evaluation.profiling.profiles import form_counts
 from conversion.evaluation.scoring.alignment import align
 from conversion.evaluation.scoring.scores import MEASURES, score
 from conversion.evaluation.spelling.normalizer import KINDS, Kind, Normalizer
@@ -136,11 +137,11 @@ def _versions(
     training: list[TokenTable], tests: Mapping[str, list[TokenTable]]
 ) -> Iterator[_Version]:
     """Each test set as it is, and after each normalisation that changes it."""
-    reference = Counter(chain.from_iterable(parse.forms for parse in training))
+    reference = form_counts(training)
     quotes = _training_quotes(training)
     for name, gold in tests.items():
         yield _Version(name, None, gold, 0)
-        own = Counter(chain.from_iterable(parse.forms for parse in gold))
+        own = form_counts(gold)
         for kind in KINDS:
             normalizer = Normalizer([kind], own, reference, {})
             restyled = quotes if kind == "quotes" else {}

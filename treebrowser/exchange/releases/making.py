@@ -14,6 +14,7 @@ from django.utils import timezone
 from conversion.errors import InputError
 from conversion.files.spooling import spooled
 from conversion.formats import DEPENDENCY_FORMATS
+from conversion.parallel import same_workers
 from conversion.progress import Notes, Progress
 from treebrowser.corpora.change_sets.applying import whole
 from treebrowser.corpora.models import Corpus
@@ -71,9 +72,10 @@ def make_release(
         with whole(corpus, progress):
             manifest = describe(corpus, name, timezone.now(), choice)
             left_out, ud = stack.enter_context(_writing_dependencies(corpus, choice, of_arcs))
-            for to, output in of_trees.items():
-                options = ExportOptions(to, reviewed_only, with_proposed=with_proposed)
-                export(corpus, options, output.content, output)
+            with same_workers():
+                for to, output in of_trees.items():
+                    options = ExportOptions(to, reviewed_only, with_proposed=with_proposed)
+                    export(corpus, options, output.content, output)
             write_contents(corpus, {s.key: s.reason for s in left_out}, contents, choice, progress)
         manifest.left_out = [Omission(s.name, s.reason) for s in left_out]
         release = stack.enter_context(drafting(_row_for(corpus, manifest, author)))
