@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BATCH_SIZE = 200
+FEW_TREES = 50  # stay in the processor's caches from one step to the next
 _BATCHES_WORTH_A_POOL = 8
 _MOST_WORKERS = 8
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 has a tenth of a conversion spent collecting

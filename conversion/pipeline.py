@@ -12,11 +12,9 @@ from conversion.formats import DEPENDENCY_FORMATS
 from conversion.formats.base import Record
 from conversion.formats.reading import read_record, sentence_id
 from conversion.formats.writing import Entry
-from conversion.parallel import batched, map_batches
+from conversion.parallel import FEW_TREES, batched, map_batches
 from conversion.schemes.rules import RuleSet
 from conversion.trees.cutting import next_free_id
-
-_AT_A_TIME = 50  # so few trees stay in the processor's caches
 
 
 class Converted(NamedTuple):
@@ -78,7 +76,7 @@ def convert_entries(entries: Iterable[Entry], rules: RuleSet, to: str) -> Iterat
 
 def _convert_batch(rules: RuleSet, to: str, entries: list[Entry]) -> Converted:
     converted = Converted(defaultdict(bytearray), [], [])
-    for some in batched(entries, _AT_A_TIME):
+    for some in batched(entries, FEW_TREES):
         sentences = [entry.edited or read_record(entry.record) for entry in some]
         written = DEPENDENCY_FORMATS[to].convert_all(sentences, rules)
         for entry, sentence, (text, failures) in zip(some, sentences, written, strict=True):

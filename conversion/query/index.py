@@ -3,19 +3,20 @@
 import sys
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from conversion import limits
+from conversion.parallel import FEW_TREES, batched
 from conversion.trees import morphology
 from conversion.trees.hierarchy import Hierarchy
 from conversion.trees.punctuation import IsPunctuation
-from conversion.trees.sentence import NO_VALUE, Phrase, Sentence, Token
+from conversion.trees.sentence import NO_VALUE, Phrase, Sentence
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -25,6 +26,7 @@ ABSENT = 0  # the code where a node lacks the feature, as a phrase lacks a tag
 RECORD = "*"  # as a feature: all of a node's features together
 STANDARD_FEATURES = ("word", "lemma", "pos", "morph", "cat", "label", *morphology.FEATURES)
 _COLUMNS = "word", "lemma", "pos", "cat", "label"
+_PAST_ALL_TOKENS = 2**30
 _ADDED_COLUMNS = 4  # the cached properties
 
 
@@ -48,6 +50,68 @@ class _Codes(dict[str, int]):
         return self[value]
 
 
+class _Reading:
+    """The columns of the tokens and those of the phrases, while they grow."""
+
+    def __init__(self) -> None:
+        self.codes, self.sentence_count = _Codes(), 0
+        self.tokens, self.phrases = (defaultdict[str, list[int]](list) for _ in range(2))
+        self.secondary: list[tuple[int, int, int]] = []  # child, parent, label
+        # The other features come in few combinations, so a node stores the number of its bundle.
+        self.bundles = defaultdict[tuple[str | None, tuple[tuple[str, str], ...]], int](
+            count().__next__
+        )
+
+    def add_values(self, sentences: list[Sentence]) -> None:
+        code, bundles = self.codes.__getitem__, self.bundles
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        self.tokens["word"] += map(code, [token.form for token in tokens])
+        self.tokens["lemma"] += map(code, [token.lemma or NO_VALUE for token in tokens])
+        self.tokens["pos"] += map(code, [token.tag for token in tokens])
+        self.tokens["label"] += map(code, [token.label for token in tokens])
+        self.tokens["bundle"] += [
+            bundles[token.morph, tuple(token.attributes.items()) if token.attributes else ()]
+            for token in tokens
+        ]
+        phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
+        self.phrases["cat"] += map(code, [phrase.category for phrase in phrases])
+        self.phrases["label"] += map(code, [phrase.label for phrase in phrases])
+        self.phrases["bundle"] += [bundles[None, tuple(p.attributes.items())] for p in phrases]
+
+    def add_edges(self, sentences: list[Sentence]) -> None:
+        of_tokens, of_phrases = self.tokens["parent"], self.phrases["parent"]
+        for sentence in sentences:
+            first_token, first_phrase = len(of_tokens), _PAST_ALL_TOKENS + len(of_phrases)
+            number: dict[str | None, int] = {
+                phrase.id: n for n, phrase in enumerate(sentence.phrases, first_phrase)
+            }
+            number[None] = NONE
+            of_tokens += [number[token.parent] for token in sentence.tokens]
+            of_phrases += [number[phrase.parent] for phrase in sentence.phrases]
+            self.tokens["sentence"] += [self.sentence_count] * len(sentence.tokens)
+            self.phrases["sentence"] += [self.sentence_count] * len(sentence.phrases)
+            self.sentence_count += 1
+            if sentence.secondary_edges:
+                number |= {token.id: n for n, token in enumerate(sentence.tokens, first_token)}
+                self.secondary += [
+                    (number[edge.child], number[edge.parent], self.codes[edge.label])
+                    for edge in sentence.secondary_edges
+                    if edge.parent in number and edge.child in number
+                ]
+
+    def column(self, name: str) -> Numbers:
+        parts = [
+            np.fromiter(nodes.get(name, repeat(ABSENT)), np.int32, len(nodes["parent"]))
+            for nodes in (self.tokens, self.phrases)
+        ]
+        return np.concatenate(parts)
+
+    def numbered(self, nodes: Numbers) -> Numbers:
+        """With the phrases straight after the tokens, now that those are counted."""
+        nodes[nodes >= _PAST_ALL_TOKENS] -= _PAST_ALL_TOKENS - len(self.tokens["parent"])
+        return nodes
+
+
 class _Stored(msgspec.Struct, array_like=True):
     token_count: int
     sentence_count: int
@@ -59,17 +123,24 @@ class _Stored(msgspec.Struct, array_like=True):
 class Index:
     """Nodes are numbered: all tokens in order, then all phrases. Values are codes into `values`."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        tokens = [token for sentence in sentences for token in sentence.tokens]
-        phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
-        self.token_count, self.size = len(tokens), len(tokens) + len(phrases)
-        self.sentence_count = len(sentences)
-        lengths = [len(s.tokens) for s in sentences] + [len(s.phrases) for s in sentences]
-        self.sentence = np.tile(np.arange(len(sentences), dtype=np.int32), 2).repeat(lengths)
-        codes = _Codes()
-        self._read_values(tokens, phrases, codes)
-        self._read_edges(sentences, codes)
-        self.values = codes.spellings
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        """It holds only a few of them at a time."""
+        read = _Reading()
+        for some in batched(sentences, FEW_TREES):
+            read.add_values(some)
+            read.add_edges(some)
+        self.token_count, self.sentence_count = len(read.tokens["parent"]), read.sentence_count
+        self._columns = {name: read.column(name) for name in _COLUMNS}
+        self.sentence, self._bundle = read.column("sentence"), read.column("bundle")
+        self.parent, self.size = read.numbered(read.column("parent")), len(self.sentence)
+        self.secondary = read.numbered(np.array(read.secondary, np.int32).reshape(-1, 3))
+        self._bundles = [
+            {name: read.codes[v] for name, v in further_features(morph, dict(attributes)).items()}
+            for morph, attributes in read.bundles
+        ]
+        self.values = read.codes.spellings
+        if len(endless := self._measure_depths()):
+            self._open_cycles(endless)
 
     def to_bytes(self) -> bytes:
         counts = self.token_count, self.sentence_count
@@ -153,59 +224,17 @@ class Index:
         columns = (self._columns[name] for name in _COLUMNS)
         return [self.sentence, self.parent, self.depth, self.secondary, self._bundle, *columns]
 
-    def _read_values(self, tokens: list[Token], phrases: list[Phrase], codes: _Codes) -> None:
-        def column(values: Iterable[str], start: int = 0) -> Numbers:
-            found = np.fromiter(map(codes.__getitem__, values), np.int32)
-            return np.pad(found, (start, self.size - start - len(found)))
-
-        self._columns = {
-            "word": column([token.form for token in tokens]),
-            "lemma": column([token.lemma or NO_VALUE for token in tokens]),
-            "pos": column([token.tag for token in tokens]),
-            "cat": column([phrase.category for phrase in phrases], len(tokens)),
-            "label": column([t.label for t in tokens] + [p.label for p in phrases]),
-        }
-        # The other features come in few combinations, so a node stores the number of its bundle.
-        bundles = defaultdict[tuple[str | None, tuple[tuple[str, str], ...]], int](count().__next__)
-        numbers = [
-            bundles[token.morph, tuple(token.attributes.items()) if token.attributes else ()]
-            for token in tokens
-        ]
-        numbers += [bundles[None, tuple(phrase.attributes.items())] for phrase in phrases]
-        self._bundle = np.array(numbers, np.int32)
-        self._bundles = [
-            {
-                name: codes[value]
-                for name, value in further_features(morph, dict(attributes)).items()
-            }
-            for morph, attributes in bundles
-        ]
-
-    def _read_edges(self, sentences: Sequence[Sentence], codes: _Codes) -> None:
-        of_tokens, of_phrases, secondary = list[int](), list[int](), list[tuple[int, int, int]]()
-        for sentence in sentences:
-            first_token, first_phrase = len(of_tokens), self.token_count + len(of_phrases)
-            number: dict[str | None, int] = {
-                phrase.id: n for n, phrase in enumerate(sentence.phrases, first_phrase)
-            }
-            number[None] = NONE
-            of_tokens += [number[token.parent] for token in sentence.tokens]
-            of_phrases += [number[phrase.parent] for phrase in sentence.phrases]
-            if sentence.secondary_edges:
-                number |= {token.id: n for n, token in enumerate(sentence.tokens, first_token)}
-                secondary += [
-                    (number[edge.child], number[edge.parent], codes[edge.label])
-                    for edge in sentence.secondary_edges
-                    if edge.parent in number and edge.child in number
-                ]
-        self.secondary = np.array(secondary, np.int32).reshape(-1, 3)  # child, parent, label
-        self.parent = np.array(of_tokens + of_phrases, np.int32)
-        if len(endless := self._measure_depths()):
-            for n in np.unique(self.sentence[endless]).tolist():
-                first = self.token_count + self.sentence[self.token_count :].searchsorted(n)
-                for phrase in Hierarchy(sentences[n]).cut:
-                    self.parent[first + sentences[n].phrases.index(phrase)] = NONE
-            self._measure_depths()
+    def _open_cycles(self, endless: Numbers) -> None:
+        """Where a Hierarchy does."""
+        for sentence in np.unique(self.sentence[endless]):
+            nodes = np.flatnonzero(self.sentence == sentence)
+            phrases = [
+                Phrase(str(n), "", None if self.parent[n] == NONE else str(self.parent[n]))
+                for n in nodes[nodes >= self.token_count]
+            ]
+            for phrase in Hierarchy(Sentence("", (), tuple(phrases))).cut:
+                self.parent[int(phrase.id)] = NONE
+        self._measure_depths()
 
     def _measure_depths(self) -> Numbers:
         """Returns the nodes that never reach a root, because of a cycle."""
