@@ -49,7 +49,7 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     if small or _workers() == 1:
         yield from map(function, stream)
         return
-    task = object(), pickle.dumps(function)
+    task = object(), bytearray(pickle.dumps(function))
     with _pool() as pool:
         yield from _mapped(lambda batch: min(pool, key=_Worker.load).submit(*task, batch), stream)
 
@@ -83,7 +83,7 @@ class _Worker:
         self._batches = [batch for batch in self._batches if not batch.done()]
         return len(self._batches)
 
-    def submit(self, task: object, function: bytes, batch: object) -> Future[Any]:
+    def submit(self, task: object, function: bytearray, batch: object) -> Future[Any]:
         self._process = self._process or ProcessPoolExecutor(1, _SPAWN, _start_worker)
         new, self._task = None if task is self._task else function, task
         self._batches.append(self._process.submit(_work, new, batch))
@@ -163,11 +163,13 @@ def _start_worker() -> None:
     atexit.register(os._exit, 0)  # the parent waits, and taking Python apart is slow
 
 
-def _work(function: bytes | None, batch: Any) -> Any:
+def _work(function: bytearray | None, batch: Any) -> Any:
     """The function stays, so what it holds, such as rules, keeps its caches."""
     global _workers_function
     if function:
         _workers_function = pickle.loads(function)
+        function.clear()  # it may hold a large model, as may the one before
+        release_memory()
         if not gc.get_freeze_count():
             gc.freeze()  # or each full collection walks all the code that is loaded
     return _workers_function(batch)

@@ -17,7 +17,6 @@ _FEWEST_EXAMPLES, _MOST_EXAMPLES = 1_000, 20_000
 _ROUGH_TEMPLATES = 3
 _LEAST_SAMPLING_RATE = 0.08
 _HOPELESS = 0.005  # a rough probability
-_ROWS_AT_ONCE = 2**14
 
 
 @dataclass
@@ -32,13 +31,9 @@ class Classifier:
     def counting(cls, target: Target, nodes: Nodes) -> "Classifier":
         """Untrained, it averages the log probabilities of the templates."""
         actual = Placements.actual(nodes, target.rows(nodes))
-        keys = np.empty((len(target.tables), len(actual)), np.uint32)
-
-        def find_keys(part: slice) -> None:
-            keys[:, part] = actual[part].keys_for([*target.tables])
-
-        list(map_threads(find_keys, _parts(actual)))
-        tables = Counts(np.concatenate([*map_threads(table_of, keys)]))
+        keys = [*map_threads(lambda part: part.keys_for([*target.tables]), actual.parts())]
+        occurrences = (np.concatenate(own) for own in zip(*keys, strict=True))
+        tables = Counts(np.concatenate([*map_threads(table_of, occurrences)]))
         values, frequencies = np.unique(target.values(actual), return_counts=True)
         direct = np.zeros(3 * len(target.templates) + 1, np.float32)
         direct[: len(target.templates)] = 12 / len(target.templates)
@@ -81,11 +76,8 @@ class Classifier:
 
     def scores(self, placements: Placements, *, counted: bool) -> Floats:
         """Roughly, log probabilities. A node that was `counted` is no evidence for itself."""
-        scores = np.empty(len(placements), np.float32)
-        for part in _parts(placements):
-            features = self._features(placements[part], counted)
-            scores[part] = self.network.scores(features)
-        return scores
+        features = (self._features(part, counted) for part in placements.parts())
+        return np.concatenate([*map(self.network.scores, features)])
 
     def counts(
         self, placements: Placements, templates: Sequence[Template], counted: bool
@@ -116,11 +108,6 @@ class Classifier:
         share = _log_shares(agreeing, total, known)
         ones = np.ones((1, len(placements)), np.float32)
         return np.vstack([share / 4, np.minimum(known, 8) / 4 - 1, agreeing == 0, ones]).T
-
-
-def _parts(placements: Placements) -> list[slice]:
-    """Small enough for the processor's caches."""
-    return [slice(n, n + _ROWS_AT_ONCE) for n in range(0, len(placements), _ROWS_AT_ONCE)]
 
 
 def _log_shares(agreeing: Floats, total: Floats, known: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Nodes in their contexts: as they are, or with another symbol, label or parent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from conversion.diagnosis.nodes import NOWHERE, Nodes
 
 Fields = tuple[str, ...]
 
+_ROWS_AT_ONCE = 2**14
 _WHEREVER_IT_HANGS = {
     "node",
     "head",
@@ -50,6 +51,10 @@ class Placements:
     def __getitem__(self, which: Rows | Mask | slice) -> "Placements":
         columns = self.node[which], self.symbol[which], self.label[which], self.parent[which]
         return Placements(self.nodes, *columns)
+
+    def parts(self) -> Iterator["Placements"]:
+        """At least one. Each is small enough for the processor's caches."""
+        return (self[n : n + _ROWS_AT_ONCE] for n in range(0, len(self) or 1, _ROWS_AT_ONCE))
 
     def keys(self, fields: Fields) -> Codes:
         """One number for each row's values of these fields."""

@@ -65,7 +65,7 @@ class Report:
 
     def __init__(self, rules: RuleSet, progress: Progress, *, repairing: bool = False) -> None:
         self._rules, self._progress, self._repairing = rules, progress, repairing
-        self._parts: list[IO[bytes]] = []
+        self._files: list[IO[bytes]] = []  # each is sorted by score
         self._ids = Counter[str]()
         self.sentences = self.failing = self.findings = 0
         # Each sentence that confident repairs make convert: which use of its id it is, counted
@@ -75,33 +75,30 @@ class Report:
     def add(self, survey: Survey, own: int) -> None:
         """Audits the survey's first `own` sentences, and empties it. The others are references."""
         model = survey.learn(self._progress)
-        findings = audit(model, survey, self._rules, own, self._progress)
+        self._add_findings(audit(model, survey, self._rules, own, self._progress))
         entries = [entry for entry in survey.failing if entry.number < own]
         originals = islice(survey.sentences(), own) if self._repairing else ()
         survey.clear()  # each process that looks for repairs needs room for the model
         failing = list(repairs_for_all(model, self._rules, entries, {}, self._progress))
         if self._repairing:
             self._keep(originals, dict(self._repair(model, failing)))
-        self._parts.append(file := TemporaryFile())  # noqa: SIM115 (`rows` closes it)
-        file.writelines(json.encode(row) + b"\n" for row in self._rows(failing, findings))
+        self._files.append(_written(self._rows_of_failures(failing)))
         self.sentences += own
         self.failing += len(failing)
-        self.findings += len(findings)
 
     def rows(self) -> Iterator[Row]:
         """They can be read once."""
-        return heapq.merge(*map(_read, self._parts), key=lambda row: -row.score)
+        return heapq.merge(*map(_read, self._files), key=lambda row: -row.score)
 
-    def _rows(self, failing: _Failing, findings: list[Finding]) -> Iterator[Row]:
+    def _add_findings(self, findings: list[Finding]) -> None:
+        self._files.append(_written(map(_row_of_finding, findings)))
+        self.findings += len(findings)
+
+    def _rows_of_failures(self, failing: _Failing) -> Iterator[Row]:
         for entry, suggestions in failing:
             tree = entry.sentence
             for failure, repairs in with_split(tree, self._rules, suggestions):
-                yield _row(tree.id, failure.code, failure.node, failure.message, 1.0, repairs, [])
-        for f in findings:
-            message, score = f"{f.message} {f.evidence}".strip(), min(round(f.score, 6), 0.999999)
-            examples = [example.sentence for example in f.examples]
-            row = _row(f.sentence, f.code, f.node, message, score, f.repairs, examples)
-            yield replace(row, evidence=f.evidence)
+                yield _row(tree.id, failure.code, failure.node, failure.message, 1.0, repairs)
 
     def _repair(self, model: Model, failing: _Failing) -> Iterator[tuple[int, Sentence]]:
         self._progress.start("Repairing", len(failing))
@@ -119,25 +116,31 @@ class Report:
                 self.repaired.append((self._ids[original.id], original, tree))
 
 
+def _written(rows: Iterable[Row]) -> IO[bytes]:
+    file = TemporaryFile()  # noqa: SIM115 (`_read` closes it)
+    file.writelines(json.encode(row) + b"\n" for row in rows)
+    return file
+
+
 def _read(file: IO[bytes]) -> Iterator[Row]:
     with file:
         file.seek(0)
         yield from map(json.Decoder(Row).decode, file)
 
 
+def _row_of_finding(f: Finding) -> Row:
+    message, score = f"{f.message} {f.evidence}".strip(), min(round(f.score, 6), 0.999999)
+    row = _row(f.sentence, f.code, f.node, message, score, f.repairs)
+    return replace(row, examples=[example.sentence for example in f.examples], evidence=f.evidence)
+
+
 def _row(
-    sentence: str,
-    code: str,
-    node: str | None,
-    message: str,
-    score: float,
-    repairs: list[Repair],
-    examples: list[str],
+    sentence: str, code: str, node: str | None, message: str, score: float, repairs: list[Repair]
 ) -> Row:
     edits = [[_in_full(edit) for edit in repair.edits] for repair in repairs]
     descriptions = [f"{repair.title}. {repair.reason}".strip() for repair in repairs]
     confident = bool(repairs) and repairs[0].confident
-    return Row(sentence, code, node, message, score, edits, descriptions, examples, confident)
+    return Row(sentence, code, node, message, score, edits, descriptions, [], confident)
 
 
 def _in_full(edit: Edit) -> dict[str, object]:

@@ -73,12 +73,12 @@ def _agreeing_rows(
     classifier: Classifier, survey: Survey, evidence: list[Evidence]
 ) -> dict[object, list[int]]:
     """For each wording and key, the first few nodes that were counted for it."""
-    rows = classifier.target.rows(survey.nodes)
-    actual = Placements.actual(survey.nodes, rows)
+    actual = Placements.actual(survey.nodes, classifier.target.rows(survey.nodes))
     found: dict[object, list[int]] = {}
     for wording in WORDINGS[classifier.target.name]:
         if wanted := {each.key for each in evidence if each.wording is wording}:
-            pairs = np.sort(actual.keys(wording.template.event).astype(np.int64) << 31 | rows)
+            keys = np.concatenate([part.keys(wording.template.event) for part in actual.parts()])
+            pairs = np.sort(keys.astype(np.int64) << 31 | actual.node)
             for key in wanted:
                 first = pairs[pairs.searchsorted(key << 31) :][: _MOST_EXAMPLES + 1].tolist()
                 found[wording, key] = [pair - (key << 31) for pair in first if pair >> 31 == key]
