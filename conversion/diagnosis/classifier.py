@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conversion.diagnosis.arrays import Codes, Floats, Rows, group_starts, softmax
-from conversion.diagnosis.counts import Counts, table_of
+from conversion.diagnosis.counts import Counts, Entries, table_of
 from conversion.diagnosis.network import Examples, Network
 from conversion.diagnosis.nodes import Nodes
 from conversion.diagnosis.placements import Fields, Placements
@@ -31,9 +31,7 @@ class Classifier:
     def counting(cls, target: Target, nodes: Nodes) -> "Classifier":
         """Untrained, it averages the log probabilities of the templates."""
         actual = Placements.actual(nodes, target.rows(nodes))
-        keys = [*map_threads(lambda part: part.keys_for([*target.tables]), actual.parts())]
-        occurrences = (np.concatenate(own) for own in zip(*keys, strict=True))
-        tables = Counts(np.concatenate([*map_threads(table_of, occurrences)]))
+        tables = Counts(np.concatenate(_tables(target, actual)))
         values, frequencies = np.unique(target.values(actual), return_counts=True)
         direct = np.zeros(3 * len(target.templates) + 1, np.float32)
         direct[: len(target.templates)] = 12 / len(target.templates)
@@ -108,6 +106,11 @@ class Classifier:
         share = _log_shares(agreeing, total, known)
         ones = np.ones((1, len(placements)), np.float32)
         return np.vstack([share / 4, np.minimum(known, 8) / 4 - 1, agreeing == 0, ones]).T
+
+
+def _tables(target: Target, actual: Placements) -> list[Entries]:
+    keys = map_threads(lambda part: part.keys_for([*target.tables]), actual.parts())
+    return [*map_threads(lambda own: table_of(np.concatenate(own)), zip(*keys, strict=True))]
 
 
 def _log_shares(agreeing: Floats, total: Floats, known: Floats) -> Floats:

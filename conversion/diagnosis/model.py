@@ -15,7 +15,7 @@ from conversion.diagnosis.network import Network
 from conversion.diagnosis.nodes import Nodes, code
 from conversion.diagnosis.placements import Placements
 from conversion.diagnosis.targets import TAG, TARGETS, Target, templates
-from conversion.parallel import map_threads
+from conversion.parallel import map_threads, release_memory
 from conversion.progress import SILENT, Progress
 from conversion.schemes.scheme import Scheme
 
@@ -54,6 +54,7 @@ class Model:
         classifiers: dict[str, Classifier] = {}
         for target in TARGETS:
             classifiers[target.name] = Classifier.counting(target, nodes)
+            release_memory()
             progress.advance()
         return cls(classifiers, nodes.names, dict(loose_roots), scheme)
 

@@ -135,7 +135,6 @@ class Survey:
 
     def learn(self, progress: Progress = SILENT) -> Model:
         model = Model.count(self.nodes, self.loose_roots, self.scheme, progress)
-        release_memory()
         model.train(self.nodes, progress)
         release_memory()
         return model

@@ -46,9 +46,9 @@ def run_audit(
         stored.references.set(references)
         best: list[BestRepair] = []
         most_grouped = 0 if better_rules(corpus) else _MOST_GROUPED
-        with same_workers():
-            for part in _parts(corpus):
-                parts = [part, *(_parts(reference)[0] for reference in references)]
+        for part in _parts(corpus):
+            parts = [part, *(_parts(reference)[0] for reference in references)]
+            with same_workers():
                 best += _audit_part(stored, parts, parser, most_grouped - len(best), progress)
         delete_in_turns(BestRepair.objects.filter(rules__corpus=corpus))
         for some in batched(best, _ROWS_PER_TRANSACTION):

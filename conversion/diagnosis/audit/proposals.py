@@ -43,7 +43,7 @@ def proposals(
 ) -> list[Proposal]:
     nodes, target = survey.nodes, classifier.target
 
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=1024)
     def sentence_at(index: int) -> Sentence:
         return survey.converting[index].sentence
 

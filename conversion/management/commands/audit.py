@@ -79,7 +79,6 @@ class Command(BaseTreebrowserCommand):
             rules = with_headers(rules, files)
             # Before the survey, so that the two never need their memory at the same time.
             predicted = self._predicted(files, others, rules) if options["thorough"] else {}
-            stack.enter_context(same_workers())
             references = next(self._surveys(others, rules)) if others else None
             if references:
                 self.progress.note(f"Learning from {len(references):,} reference sentences too.")
@@ -134,7 +133,8 @@ class Command(BaseTreebrowserCommand):
 
         for start in range(0, total, size):
             self.progress.start(f"Reading part {start // size + 1}" if start else "Reading", size)
-            yield survey_batches(batches(), read_record, rules)
+            with same_workers():  # until the part has been audited; new ones start small again
+                yield survey_batches(batches(), read_record, rules)
 
 
 def _check_outputs(options: dict[str, Any], files: list[TreeFile]) -> None:
