@@ -44,7 +44,7 @@ class Classifier:
         parts, offsets, chosen, owners = [], [], [], []
         for start in range(0, len(rows), 500):
             options = self.options(nodes, rows[start : start + 500])
-            rates = np.clip(30 * self._rough_shares(options, True), _LEAST_SAMPLING_RATE, 1)
+            rates = np.clip(30 * self._rough_shares(options, counted=True), _LEAST_SAMPLING_RATE, 1)
             kept = options.is_actual | (random.random(len(rates)) < rates)
             options = options[kept]
             parts.append(self._features(options, counted=True))
@@ -64,7 +64,8 @@ class Classifier:
     def likely_options(self, nodes: Nodes, rows: Rows, *, counted: bool) -> Placements:
         """The actual values, and those others that are worth scoring in full. Most are not."""
         options = self.options(nodes, rows)
-        return options[options.is_actual | (self._rough_shares(options, counted) > _HOPELESS)]
+        is_likely = self._rough_shares(options, counted=counted) > _HOPELESS
+        return options[is_likely | options.is_actual]
 
     def rough_scores(self, placements: Placements, *, counted: bool) -> Floats:
         """By the first few templates alone."""
@@ -97,7 +98,7 @@ class Classifier:
     def look_up(self, tables: Sequence[Fields], keys: Codes) -> Codes:
         return self.tables.look_up([self.target.tables[fields] for fields in tables], keys)
 
-    def _rough_shares(self, options: Placements, counted: bool) -> Floats:
+    def _rough_shares(self, options: Placements, *, counted: bool) -> Floats:
         return softmax(self.rough_scores(options, counted=counted), group_starts(options.node))
 
     def _features(self, placements: Placements, counted: bool) -> Floats:

@@ -16,7 +16,11 @@ _MOST_BUCKETS_PER_KEY, _BUCKETS_TO_SPARE = 16, 2**14
 
 
 class Counts:
-    """Sorted tables, end to end. Keys are spread evenly, so their first bits name their buckets."""
+    """Sorted tables, end to end, with an index that spares the binary search.
+
+    Keys are spread evenly. So a table's range of keys is cut into equal buckets, and a search
+    starts at its bucket's first entry, from where it seldom has more than one step to go.
+    """
 
     def __init__(self, entries: Entries) -> None:
         self.entries = entries

@@ -60,42 +60,27 @@ class Nodes:
 
     @classmethod
     def of(cls, trees: Iterable[Hierarchy], scheme: Scheme) -> "Nodes":
-        parents, kinds, symbols, labels = [NOWHERE], [0], [""], [""]
-        spellings, morphs, sizes = list[bytes](), list[str](), list[int]()
+        listed = _Listed()
         for tree in trees:
-            tokens, phrases = tree.sentence.tokens, tree.sentence.phrases
-            nodes: tuple[Node, ...] = tokens + phrases
-            ids = [*tree.phrases, None]
-            rows = {node: row for row, node in enumerate(ids, len(parents) + len(tokens))}
-            parents += [*[rows[node.parent] for node in nodes], NOWHERE]
-            for phrase in tree.cut:
-                parents[rows[phrase.id]] = rows[None]
-            kinds += [WORD] * len(tokens) + [PHRASE] * len(phrases) + [TOP]
-            symbols += [*[t.tag for t in tokens], *[p.category for p in phrases], ""]
-            labels += [*[node.label for node in nodes], ""]
-            spellings += [_spelling(token.form, token is tokens[0]) for token in tokens]
-            morphs += [token.morph for token in tokens]
-            sizes.append(len(nodes) + 1)
-
-        parent, kind = np.array(parents, np.intp), np.array(kinds, np.uint32)
-        is_node = (kind == WORD) | (kind == PHRASE)
-        symbol, label = _codes(symbols) * is_node, _codes(labels) * is_node
+            listed.add(tree)
+        parent, kind = np.array(listed.parents, np.intp), np.array(listed.kinds, np.uint32)
+        is_token, is_node = kind == WORD, (kind == WORD) | (kind == PHRASE)
+        symbol, label = _codes(listed.symbols) * is_node, _codes(listed.labels) * is_node
         symbol[kind == TOP] = code(VIRTUAL_ROOT)
-        is_token = kind == WORD
-        signs = _codes(filter(scheme.is_punctuation, set(symbols)))
+        signs = _codes(filter(scheme.is_punctuation, set(listed.symbols)))
         kind[is_token & np.isin(symbol, signs)] = PUNCTUATION
         parent[(kind == PUNCTUATION) & (kind[parent] == TOP)] = NOWHERE
         first, last = _corners(parent, is_token)
         head, head2 = _heads(parent, symbol, label, first)
         anchor = _anchors(head, is_token)
         spelling = np.zeros((len(_SPELLING), len(kind)), np.uint32)
-        spelling[:-1, is_token] = np.frombuffer(b"".join(spellings), np.uint32).reshape(-1, 6).T
-        spelling[-1, is_token] = _codes(morphs)
+        by_token = np.frombuffer(b"".join(listed.spellings), np.uint32)
+        spelling[:, is_token] = by_token.reshape(-1, len(_SPELLING)).T
         return cls(
             np.stack([parent, head, head2, anchor, first, last]),
             np.vstack([kind, symbol, label, spelling[:, anchor]]),
-            np.array(sizes, np.intp),
-            {code(name): name for name in {*symbols, *labels}},
+            np.array(listed.sizes, np.intp),
+            {code(name): name for name in {*listed.symbols, *listed.labels}},
         )
 
     @classmethod
@@ -189,6 +174,29 @@ class Nodes:
         return sums
 
 
+class _Listed:
+    """What the trees say outright of each row, starting with NOWHERE."""
+
+    def __init__(self) -> None:
+        self.parents, self.kinds, self.symbols, self.labels = [NOWHERE], [0], [""], [""]
+        self.spellings: list[bytes] = []  # by token
+        self.sizes: list[int] = []  # by sentence
+
+    def add(self, tree: Hierarchy) -> None:
+        tokens, phrases = tree.sentence.tokens, tree.sentence.phrases
+        nodes: tuple[Node, ...] = tokens + phrases
+        ids = [*tree.phrases, None]
+        rows = {node: row for row, node in enumerate(ids, len(self.parents) + len(tokens))}
+        self.parents += [*[rows[node.parent] for node in nodes], NOWHERE]
+        for phrase in tree.cut:
+            self.parents[rows[phrase.id]] = rows[None]
+        self.kinds += [WORD] * len(tokens) + [PHRASE] * len(phrases) + [TOP]
+        self.symbols += [*[t.tag for t in tokens], *[p.category for p in phrases], ""]
+        self.labels += [*[node.label for node in nodes], ""]
+        self.spellings += [_spelling(t.form, t.morph, t is tokens[0]) for t in tokens]
+        self.sizes.append(len(nodes) + 1)
+
+
 def _codes(texts: Iterable[str]) -> Codes:
     return np.fromiter(map(code, texts), np.uint32)
 
@@ -229,7 +237,8 @@ def _anchors(head: Rows, is_token: Mask) -> Rows:
 
 
 @lru_cache(maxsize=2**16)
-def _spelling(form: str, opens_sentence: bool) -> bytes:
+def _spelling(form: str, morph: str, opens_sentence: bool) -> bytes:
+    """The codes for the columns in _SPELLING."""
     word = form.lower()
     capital = form[:1].isupper()
     shape = (
@@ -243,4 +252,4 @@ def _spelling(form: str, opens_sentence: bool) -> bytes:
     )
     case = "A" if capital and not opens_sentence else "a"
     endings = [case + word[-length:] for length in (2, 3, 5)]
-    return _codes([word, case + word, str(shape), *endings]).tobytes()
+    return _codes([word, case + word, str(shape), *endings, morph]).tobytes()

@@ -11,7 +11,7 @@ from conversion.diagnosis.audit import ranking
 from conversion.diagnosis.audit.disagreements import disagreements
 from conversion.diagnosis.audit.doubts import Doubt, Option, Review, family
 from conversion.diagnosis.audit.finding import Finding, is_certain, subject_of
-from conversion.diagnosis.checks import broken_in
+from conversion.diagnosis.checks import Place, broken_in
 from conversion.diagnosis.repairs import MOST_REPAIRS
 from conversion.diagnosis.wording import likelier, repair_of
 from conversion.trees.sentence import Sentence
@@ -29,14 +29,16 @@ class _Mended:
         self._review, self._sentence = review, review.tree.sentence
         self._changed: set[tuple[str, str | None]] = set()
         self._upset: set[str] = set()
+        self._broken: set[Place] | None = review.broken  # None until it is needed
 
     def explains(self, doubt: Doubt) -> bool:
         review, sentence = self._review, self._sentence
         if not self._upset:
             return False
         if doubt.violations:
-            broken = broken_in(sentence, review.rules) if self._changed else review.broken
-            return {violation.place for violation in doubt.violations}.isdisjoint(broken)
+            if self._broken is None:
+                self._broken = set(broken_in(sentence, review.rules))
+            return self._broken.isdisjoint(v.place for v in doubt.violations)
         if any(node == doubt.node.id for _, node in self._changed):
             return True
         if doubt.disagreements and (prediction := review.prediction_for(sentence)):
@@ -54,6 +56,7 @@ class _Mended:
         self._upset |= family(self._review.tree, doubt.node)
         if option:
             self._sentence = (self._after(option) if self._changed else None) or option.sentence
+            self._broken = None
             self._changed.update((edit.op, edit.node) for edit in option.edits)
 
     def _after(self, option: Option) -> Sentence | None:
@@ -114,10 +117,11 @@ def _is_worth_offering(option: Option, first: Option) -> bool:
 def _is_clear(first: Option, merits: list[float], review: Review) -> bool:
     """It leads by far, a check or both other witnesses name it, and none of them objects."""
     named = first.violation or (first.proposal and first.disagreement)
-    certain = first.violation is not None and is_certain(first.violation)
     leads = len(merits) == 1 or merits[0] - max(merits[1:]) > _CLEAR_LEAD
-    if certain or not (named and leads):
-        return certain and leads
+    if not (named and leads):
+        return False
+    if first.violation and is_certain(first.violation):
+        return True
     ending = first.violation.place if first.violation else None
     return first.gain >= 0 and not review.breaks_a_check(first, ending)
 

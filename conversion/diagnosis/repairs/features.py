@@ -90,9 +90,9 @@ def _of_fits(trial: Trial, before: _Fits, after: _Fits) -> Features:
 
     def loss(name: str) -> float:
         old, new = before[name], after[name]
-        changed = [(node, fit) for node, fit in new.items() if fit < old.get(node, 0)]
-        worse = sum([fit - old.get(node, 0) for node, fit in changed if node not in suspects])
-        return worse + sum([new.get(node, 0) for node in suspects])
+        worse = [node for node, fit in new.items() if fit < old.get(node, 0)]
+        lost = [new[node] - old.get(node, 0) for node in worse if node not in suspects]
+        return sum(lost) + sum(min(new.get(node, 0), 0) for node in suspects)
 
     def gain(name: str, words: set[str | None]) -> float:
         return sum(fit - before[name].get(w, 0) for w, fit in after[name].items() if w in words)

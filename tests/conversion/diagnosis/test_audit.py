@@ -1,7 +1,6 @@
 import json
 import pickle
 from collections import Counter
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -20,6 +19,7 @@ from conversion.learning.prediction import Prediction
 from conversion.schemes.rulefiles import load_rules
 from conversion.trees.hierarchy import Hierarchy
 from tests.graphs import random_sentence
+from tests.installation import DEMO
 from tests.toy_treebank import headless, mistagged, toy_treebank
 from tests.trees import tiger_xml, tree
 
@@ -134,7 +134,7 @@ def test_findings_in_any_trees_are_ranked_and_their_repairs_convert():
 
 @pytest.fixture(scope="module")
 def demo():
-    sentences = list(read_sentences([Path(__file__).parents[3] / "fixtures" / "demo.xml"]))
+    sentences = list(read_sentences([DEMO]))
     return [(sentences[found.number], found) for found in findings_in(sentences)]
 
 
@@ -145,6 +145,14 @@ def test_the_counts_propose_nothing_that_a_check_rules_out(demo):
         for repair in found.repairs:
             repaired = e.perform(sentence, repair.edits).sentence
             assert {*broken_in(repaired, TIGER)} <= {*broken_in(sentence, TIGER)}, repair.title
+
+
+def test_a_far_less_likely_repair_needs_a_reason():
+    """By its context, “Berge” might be NE too."""
+    slip = e.SetPos("s40_10", "PPER")
+    sentences = [slip.apply(s) if s.id == "s40" else s for s in read_sentences([DEMO])]
+    (found,) = (found for found in findings_in(sentences) if found.sentence == "s40")
+    assert [repair.title for repair in found.repairs] == ["Tag “Berge” NN"]
 
 
 def test_a_check_s_own_repair_yields_to_a_plain_slip_and_both_are_guesses(demo):
@@ -188,6 +196,7 @@ def test_the_command_lists_failures_and_then_findings(cli, tmp_path):
     assert (failure["sentence"], failure["code"], failure["node"]) == ("s2", "no-head", "s2_503")
     assert failure["suggestions"][0] == [{"op": "set-label", "node": "s2_7", "value": "HD"}]
     assert finding["suggestions"][0] == [{"op": "set-pos", "node": "s1_4", "value": "ART"}]
+    assert finding["message"].endswith(f". {finding['evidence']}")
     assert failure["score"] > finding["score"] > 0
     assert cli("audit", "in.xml", "--json").stdout == done.stdout
     assert not (tmp_path / "home").exists()
@@ -198,6 +207,7 @@ def test_the_command_with_a_reference_and_with_bad_input(cli, tmp_path):
     (tmp_path / "more.xml").write_text(tiger_xml(headless("gut"), *toy_treebank()), "utf-8")
     done = cli("audit", "in.xml", "--reference", "more.xml")
     assert (done.returncode, "1. Tag “die” ART." in done.stdout) == (0, True)
+    assert done.stdout.count("other places.") == 1
     (tmp_path / "cut.xml").write_text(tiger_xml(mistagged())[:300], encoding="utf-8")
     done = cli("audit", "cut.xml", "-o", "out.txt")
     assert (done.returncode, "cut.xml, line" in done.stderr) == (2, True)

@@ -92,8 +92,9 @@ def test_a_model_adds_oracle_reranking_and_the_best_analyses(cli, write):
             "system, line 3: “VF-” is not a path",
         ),
         ("", "system, line 1: "),
+        ("Das ist nur Text.\n", "system, line 1: this is neither CoNLL nor"),
     ],
-    ids=["fewer", "other words", "no column", "bad path", "empty"],
+    ids=["fewer", "other words", "no column", "bad path", "empty", "text"],
 )
 def test_bad_input(cli, write, system, message):
     result = cli("fields", "score", write("gold", topf(*GOLD)), write("system", system))
