@@ -207,7 +207,7 @@ def test_the_command_with_a_reference_and_with_bad_input(cli, tmp_path):
     (tmp_path / "more.xml").write_text(tiger_xml(headless("gut"), *toy_treebank()), "utf-8")
     done = cli("audit", "in.xml", "--reference", "more.xml")
     assert (done.returncode, "1. Tag “die” ART." in done.stdout) == (0, True)
-    assert done.stdout.count("other places.") == 1
+    assert done.stdout.count("the only other place") == 1
     (tmp_path / "cut.xml").write_text(tiger_xml(mistagged())[:300], encoding="utf-8")
     done = cli("audit", "cut.xml", "-o", "out.txt")
     assert (done.returncode, "cut.xml, line" in done.stderr) == (2, True)
