@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
+from statistics import median
 from urllib.parse import urlencode
 from uuid import uuid4
 
@@ -12,7 +13,7 @@ from django.db.models.functions import Length
 from django.urls import reverse
 from playwright.sync_api import sync_playwright
 
-from benchmarks.bench import Bench, p95
+from benchmarks.bench import Bench, in_ms, p95
 from benchmarks.pages import worked_corpus
 from benchmarks.web import Web, serving
 from conversion.drawing import LAPTOP_CANVAS
@@ -62,6 +63,7 @@ def run(bench: Bench) -> None:
         opening, editing = _in_the_browser(web, sample(corpus, 60, random))
         bench.report("From opening a sentence to its picture, p95", size, p95(opening))
         bench.report("From key press to new picture, p95", size, p95(editing), "50 ms")
+        bench.report("The same, median", size, in_ms(median(editing)))
 
 
 def sample(corpus: Corpus, count: int, random: Random) -> list[StoredSentence]:

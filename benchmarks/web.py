@@ -46,8 +46,8 @@ class Web:
         return time.perf_counter() - start, response.status
 
     def wait_for_jobs(self, corpus: Corpus) -> None:
-        """As a page does, which also keeps the server from closing an idle connection."""
-        while corpus.jobs.active():
+        """For the clean-up too. Asking as a page does keeps the connection from being closed."""
+        while Job.objects.active():
             self.request(reverse("findings:progress", args=[corpus.pk]))
             time.sleep(0.5)
 

@@ -86,6 +86,7 @@ URLS = [
     Url(_SENTENCE + "/picture.svg", VIEWER),
     Url(_SENTENCE + "/dependencies.tex", VIEWER),
     Url(_SENTENCE + "/state/", VIEWER),
+    Url(_SENTENCE + "/record/", VIEWER),
     Url(_SENTENCE + "/drawing/", VIEWER),
     Url(_SENTENCE + "/choices/?kind=tags&node=s1_1", VIEWER),
     post_only(_SENTENCE + "/change/", ANNOTATOR),

@@ -13,6 +13,9 @@ export const keyCap = (key) => element("kbd", {}, key);
 export const button = (label, onclick, key) =>
   element("button", { type: "button", className: "button small", onclick }, label, key && keyCap(key));
 
+// Two frames, since the first is drawn after its callbacks, by threads that need the same cores.
+export const onceOnScreen = (work) => requestAnimationFrame(() => requestAnimationFrame(work));
+
 export const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // An empty page if there is no answer.

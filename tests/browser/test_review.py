@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from conversion.edits import SetPos
 from tests.conftest import PASSWORD
-from tests.editing import converts, node, press, saved
+from tests.editing import converts, hold, node, press, saved
 from treebrowser.corpora.changes import commit
 from treebrowser.corpora.models import Role
 from treebrowser.corpora.steps import edit_step
@@ -90,7 +90,7 @@ def test_a_review_round_from_invitation_to_release(demo, owner, open_as, worker,
 def test_notes_and_decisions_by_keyboard(demo, make_user, open_as, assert_accessible):
     reviewer = make_user("reviewer", demo)
     page = open_as(reviewer, demo.sentences().get(name="s1").get_absolute_url())
-    notes = page.locator(".review-panel .notes")
+    notes = page.locator("#record .notes")
 
     press(page, "m", "=an idiom", "Shift+Enter", "=says the source")
     assert_accessible(page)
@@ -118,3 +118,16 @@ def test_a_reason_outlives_an_edit_by_someone_else(demo, owner, make_user, open_
     expect(page.locator("#ask-set-aside textarea")).to_have_value("a long reason")
     press(page, "Enter")
     expect(page.get_by_role("button", name="Bring back")).to_be_visible()
+
+
+def test_an_edit_is_shown_and_approved_without_waiting_for_the_history(demo, owner, open_as):
+    sentence = demo.sentences().get(name="s1")
+    page = open_as(owner, sentence.url_at(sentence.tree.tokens[0].id))
+    expect(page.get_by_label("Assigned to")).to_be_visible()
+    release = hold(page, "**/record/")
+    press(page, "l", "=ng", "Enter")
+    expect(page.get_by_role("button", name="Approve")).to_be_visible()
+    press(page, "a")
+    expect(page.get_by_role("button", name="Withdraw approval")).to_be_visible()
+    release()
+    expect(page.locator("#record")).to_contain_text(re.compile("approved.*→ NG", re.S))

@@ -58,7 +58,7 @@ def _markup_in(response):
     if response["Content-Type"] != "application/json":
         return response.text
     state = response.json().get("state", {})
-    return "".join(state.get(part, "") for part in ["picture", "verdict", "record"])
+    return "".join(state.get(part, "") for part in ["picture", "verdict", "review"])
 
 
 def _read_csv(text):

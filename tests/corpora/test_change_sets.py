@@ -50,7 +50,9 @@ def test_the_preview_names_what_goes_and_the_undo_brings_it_back(corpus, owner, 
     press(owner_client, owner_client.post(f"{change_set.get_absolute_url()}undo/").url)
     after = named(corpus, "s1")
     assert (after.tree, after.verdict, after.verdict_by) == (before.tree, "approved", owner)
-    assert "lapsed" not in owner_client.get(f"{after.get_absolute_url()}state/").text
+    record = owner_client.get(f"{after.get_absolute_url()}record/").text
+    assert "approved" in record
+    assert "Edited since" not in record
 
 
 def test_it_is_not_applied_unseen_after_an_edit_but_an_unrelated_one_is_no_matter(

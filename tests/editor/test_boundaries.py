@@ -59,7 +59,7 @@ def test_a_join_keeps_both_trees_their_edits_and_their_notes(corpus, post, owner
     assert counts(corpus) == {"change function label": 1, "other": 1}
     page = owner_client.get(gone.get_absolute_url(), follow=True)
     assert page.context["sentence"] == joined
-    assert "A station" in page.text
+    assert "A station" in owner_client.get(f"{joined.get_absolute_url()}record/").text
 
 
 @pytest.mark.parametrize(("name", "edit"), [("s2", SPLIT), ("s3", JOIN)])

@@ -38,9 +38,10 @@ def test_an_edit_answers_with_the_new_picture_and_marks_what_changed(send):
     )
 
 
-def test_the_history_names_phrases_by_their_words(send):
-    _, answer = send(0, {"op": "reattach", "node": "s2_3", "value": "s2_500"})
-    assert "“sehr”: moved from AP “sehr kalt” to S “Es ist sehr kalt”" in answer["state"]["record"]
+def test_the_history_names_phrases_by_their_words(send, owner_client, url):
+    send(0, {"op": "reattach", "node": "s2_3", "value": "s2_500"})
+    record = owner_client.get(f"{url}record/").text
+    assert "“sehr”: moved from AP “sehr kalt” to S “Es ist sehr kalt”" in record
 
 
 def test_a_retried_request_applies_once(send):

@@ -40,7 +40,7 @@ def test_an_approval_lapses_on_the_next_edit_and_undoing_that_does_not_renew_it(
     annotator.edit("s1", SetPos("s1_3", "ADJD"))
     annotator.undo("s1")
     assert exported(reviewer, reviewed_only="on") == ["s4", "s5", "s6"]
-    assert "Edited since" in reviewer.get("sentence", reviewer.sentence("s1").pk).text
+    assert "Edited since" in reviewer.get("editor:record", reviewer.sentence("s1").pk).text
 
 
 def test_a_version_that_the_reviewer_has_not_seen_is_not_approved(annotator, reviewer):
@@ -147,7 +147,5 @@ def test_the_panel_reads_all_notes_in_one_query(annotator, reviewer, django_asse
     sentence = annotator.sentence("s1")
     request = annotator.get("sentence", sentence.pk).wsgi_request
     with django_assert_num_queries(1):
-        panel = render_to_string(
-            "review/slots/sentence_panel.html", {"sentence": sentence}, request
-        )
+        panel = render_to_string("review/slots/above_history.html", {"sentence": sentence}, request)
     assert panel.count("Odd.") == 2

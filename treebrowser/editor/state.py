@@ -20,7 +20,6 @@ from treebrowser.editor.inspection import node_facts, remedies
 from treebrowser.editor.ud import shown_conversion, ud_if_chosen, word_facts
 from treebrowser.ui.svg import markup
 
-_ACTIONS_IN_THE_PANEL = 6
 _MOST_CHANGES_IN_FOCUS = 12
 
 
@@ -70,14 +69,13 @@ def state_of(
         "ud": ud,
         "unsure": [(node, nodes[node].name) for node in unsure],
         "remedies": remedies(tree, conversion),
-        "actions": actions_of(sentence)[:_ACTIONS_IN_THE_PANEL] if sentence.version else [],
     }
     return {
         "version": sentence.version,
         **picture_of(request, sentence.tree, before),
         "options": sorted(chosen_options(request)),
         "verdict": render_to_string("editor/verdict.html", context, request),
-        "record": render_to_string("editor/record.html", context, request),
+        "review": render_to_string("editor/review.html", context, request),
         "nodes": nodes,
         "ud": word_facts(sentence.tree, ud) if ud else {},
         "order": list(nodes),  # a browser would sort ids that look like numbers

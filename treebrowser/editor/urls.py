@@ -7,6 +7,7 @@ _OF_A_SENTENCE = [
     path("versions/<int:number>/", pages.version, name="version"),
     path("picture.svg", pages.picture, name="picture"),
     path("dependencies.tex", pages.latex, name="latex"),
+    path("record/", pages.record, name="record"),
     path("state/", api.state, name="state"),
     path("drawing/", api.drawing, name="drawing"),
     path("change/", api.change, name="change"),

@@ -7,7 +7,6 @@ import "./labels.js";
 import "./panel.js";
 import "./pointer.js";
 import "./saving.js";
-import "./sections.js";
 import "./text.js";
 import { byId } from "../dom.js";
 import * as outbox from "./outbox.js";

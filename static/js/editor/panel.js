@@ -5,6 +5,7 @@ import { run } from "./commands.js";
 import { byId } from "../dom.js";
 import { replaceKeepingDrafts } from "./drafts.js";
 import * as outbox from "./outbox.js";
+import { loadSections } from "./sections.js";
 import { request } from "./server.js";
 import { editable, on, redraw, select, state } from "./store.js";
 import { loadSuggestions } from "./suggestions.js";
@@ -27,13 +28,13 @@ async function post(form, submitter) {
   } else {
     alertUser("error", `Not saved. ${answer.reason}`, loginLink(answer));
   }
-  await Promise.all([redraw(), loadSuggestions()]);
+  await Promise.all([redraw().then(loadSections), loadSuggestions()]);
   posting.delete(key);
 }
 
 on("state", () => {
   replaceKeepingDrafts(byId("verdict"), state.verdict);
-  replaceKeepingDrafts(byId("record"), state.record);
+  replaceKeepingDrafts(byId("review"), state.review);
   byId("next").querySelector("button").classList.toggle("primary", !state.failing.length);
   document.querySelector("[data-while-failing]")?.classList.toggle("needless", !state.failing.length);
   if (editable) {

@@ -1,19 +1,24 @@
-// Sections of the panel that other apps fill. Each is loaded anew for every version of the sentence.
+// Sections of the panel that follow the picture. Each is loaded anew for every version of the sentence.
 
-import { element } from "../dom.js";
+import { element, onceOnScreen } from "../dom.js";
+import { replaceKeepingDrafts } from "./drafts.js";
 import { request } from "./server.js";
 import { on, state } from "./store.js";
 
+let version = null;
 let asked = null;
 
-on("state", () => {
-  const { version } = state;
-  if (version === asked) return;
-  asked = version;
-  document.querySelectorAll("#panel [data-load]").forEach(async (section) => {
+export function loadSections() {
+  const own = (asked = {});
+  return Promise.all([...document.querySelectorAll("#panel [data-load]")].map(async (section) => {
     const answer = await request(section.dataset.load);
-    if (version !== asked) return;
-    if (answer.status === 200) section.innerHTML = answer.text;
+    if (own !== asked) return;
+    if (answer.status === 200) replaceKeepingDrafts(section, answer.text);
     else section.replaceChildren(element("p", { className: "hint" }, "This part could not be loaded."));
-  });
+  }));
+}
+
+on("state", () => {
+  if (version !== state.version) onceOnScreen(loadSections);
+  version = state.version;
 });

@@ -1,7 +1,7 @@
 // Suggested repairs and findings. They come in a request of their own, so they never delay an edit.
 
 import { loginLink } from "./alerts.js";
-import { button, byId, element } from "../dom.js";
+import { button, byId, element, onceOnScreen } from "../dom.js";
 import { replaceKeepingDrafts } from "./drafts.js";
 import { edit } from "./outbox.js";
 import { call, config, request } from "./server.js";
@@ -49,7 +49,7 @@ on("state", () => {
   if (asked?.version === state.version) return;
   box.replaceChildren(); // they were for the tree as it was
   asked = { version: state.version };
-  requestAnimationFrame(() => setTimeout(loadSuggestions)); // once the new picture is on the screen
+  onceOnScreen(loadSuggestions);
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -27,6 +27,8 @@ from treebrowser.editor.state import actions_of, drawing_of, neighbours_of, stat
 from treebrowser.ui.downloads import download
 from treebrowser.ui.paging import as_number, number_in
 
+_ACTIONS_IN_THE_PANEL = 6
+
 
 @ensure_csrf_cookie
 @corpus_view(Role.VIEWER)
@@ -59,6 +61,14 @@ def sentence(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse
         **neighbours_of(found),
     }
     return render(request, "editor/sentence.html", context)
+
+
+@corpus_view(Role.VIEWER)
+def record(request: Request, corpus: Corpus, sentence_id: int) -> HttpResponse:
+    """The part of the panel that no key acts on, and which can therefore follow the picture."""
+    found = sentence_in(corpus, sentence_id)
+    context = {"sentence": found, "actions": actions_of(found)[:_ACTIONS_IN_THE_PANEL]}
+    return render(request, "editor/record.html", context)
 
 
 @corpus_view(Role.VIEWER, to_post=Role.ANNOTATOR)

@@ -20,8 +20,9 @@ def notes_on(sentence: StoredSentence) -> list[Note]:
 
 
 @register.filter
-def acceptance(notes: list[Note]) -> Note | None:
-    """The latest of a proposed tree, among `notes_on`."""
+def acceptance(sentence: StoredSentence) -> Note | None:
+    """Of a tree that the parser proposed, while it holds."""
+    notes = notes_on(sentence) if sentence.is_parsed and not sentence.proposed else []
     return next((note for note in notes if note.kind == Note.Kind.ACCEPT_PROPOSED), None)
 
 
