@@ -1,6 +1,5 @@
 """Other processes: one for a task, or one on each core for a stream. None outlives its parent."""
 
-import atexit
 import ctypes
 import gc
 import multiprocessing
@@ -9,12 +8,15 @@ import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import chain, islice
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -31,7 +33,6 @@ _LARGER_THAN_A_BATCH = 2**22  # bytes
 _SPAWN = multiprocessing.get_context("spawn")
 _PR_SET_PDEATHSIG = 1
 _shared_pool = ContextVar["list[_Worker] | None"]("shared pool", default=None)
-_workers_function: Callable[[Any], Any]
 
 
 def batched(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
@@ -49,6 +50,8 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
     if small or _workers() == 1:
         yield from map(function, stream)
         return
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # or the first worker does, which undoes _signals_put_off
     task = object(), bytearray(pickle.dumps(function))
     with _pool() as pool:
         yield from _mapped(lambda batch: min(pool, key=_Worker.load).submit(*task, batch), stream)
@@ -56,8 +59,11 @@ def map_batches(function: Callable[[Item], Result], batches: Iterable[Item]) -> 
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The same for a function that spends its time in a library, outside the interpreter's lock."""
-    with ThreadPoolExecutor(_workers()) as pool:
+    pool = ThreadPoolExecutor(_workers())
+    try:
         yield from _mapped(lambda item: pool.submit(function, item), items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -72,26 +78,50 @@ def same_workers() -> Iterator[None]:
 
 
 class _Worker:
-    """One process, which starts with its first batch. It is sent a task's function only once."""
+    """One process, which starts with its first batch. It is sent a task's function only once.
+
+    A ProcessPoolExecutor waits for ever if its process is killed in the middle of an answer. A pipe
+    of its own just ends, so a worker can be killed at any time.
+    """
 
     def __init__(self) -> None:
-        self._process: ProcessPoolExecutor | None = None
+        self._pipe, self._far_end = _SPAWN.Pipe()
+        self._process = _SPAWN.Process(target=_serve, args=[self._far_end], daemon=True)
+        self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._task: object = None
-        self._batches: list[Future[Any]] = []
+        self._answers: list[Future[Any]] = []
 
     def load(self) -> int:
-        self._batches = [batch for batch in self._batches if not batch.done()]
-        return len(self._batches)
+        self._answers = [answer for answer in self._answers if not answer.done()]
+        return len(self._answers)
 
     def submit(self, task: object, function: bytearray, batch: object) -> Future[Any]:
-        self._process = self._process or ProcessPoolExecutor(1, _SPAWN, _start_worker)
+        """The future must not be cancelled, or the next one would get its answer."""
+        if not self._process.pid:
+            self._process.start()
+            self._far_end.close()
         new, self._task = None if task is self._task else function, task
-        self._batches.append(self._process.submit(_work, new, batch))
-        return self._batches[-1]
+        sent = self._sender.submit(self._pipe.send, (new, batch))
+        self._answers.append(self._receiver.submit(self._answer, sent))
+        return self._answers[-1]
 
     def stop(self) -> None:
-        if self._process:
-            self._process.shutdown(cancel_futures=True)
+        with self._pipe, self._far_end, self._sender, self._receiver:
+            if self._process.pid:
+                self._process.kill()
+                self._process.join()
+
+    def _answer(self, sent: Future[None]) -> Any:
+        try:
+            sent.result()
+            result, error = self._pipe.recv()
+        except (EOFError, OSError):
+            raise ChildProcessError(
+                "a worker process was killed; memory may have run out"
+            ) from None
+        if error:
+            raise error
+        return result
 
 
 @contextmanager
@@ -112,26 +142,22 @@ def _workers() -> int:
 
 def _mapped(submit: Callable[[Item], Future[Result]], items: Iterable[Item]) -> Iterator[Result]:
     pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            with _ctrl_c_put_off():
-                pending.append(submit(item))
-            if len(pending) > 2 * _workers():
-                yield pending.popleft().result()
-        while pending:
+    for item in items:
+        with _signals_put_off():
+            pending.append(submit(item))
+        if len(pending) > 2 * _workers():
             yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    while pending:
+        yield pending.popleft().result()
 
 
 @contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
-    """A worker started meanwhile inherits this, so it prints no traceback while Python loads."""
+def _signals_put_off() -> Iterator[None]:
+    """No worker is left half started. It inherits this, so Ctrl-C spares it while Python loads."""
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
     try:
         yield
     finally:
@@ -155,24 +181,33 @@ def start_process(function: Callable[..., object], *arguments: object) -> BasePr
     return process
 
 
-def _start_worker() -> None:
+def _serve(pipe: Connection) -> None:
+    """The function stays, so what it holds, such as rules, keeps its caches."""
     _follow_parent()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     # Once glibc has freed a large block, it keeps a batch's memory for the next one.
     bytes(_LARGER_THAN_A_BATCH)
     collect_less_often()
-    atexit.register(os._exit, 0)  # the parent waits, and taking Python apart is slow
+    with suppress(EOFError, OSError):  # the parent has ended
+        while True:
+            new, batch = pipe.recv()
+            try:
+                if new:
+                    function = pickle.loads(new)
+                    new.clear()  # it may hold a large model, as may the function before
+                    _settle_memory()
+                pipe.send((function(batch), None))
+            except Exception as error:
+                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+                pipe.send((None, error))
+            del batch
 
 
-def _work(function: bytearray | None, batch: Any) -> Any:
-    """The function stays, so what it holds, such as rules, keeps its caches."""
-    global _workers_function
-    if function:
-        _workers_function = pickle.loads(function)
-        function.clear()  # it may hold a large model, as may the one before
-        release_memory()
-        if not gc.get_freeze_count():
-            gc.freeze()  # or each full collection walks all the code that is loaded
-    return _workers_function(batch)
+def _settle_memory() -> None:
+    release_memory()
+    if not gc.get_freeze_count():
+        gc.freeze()  # or each full collection walks all the code that is loaded
 
 
 def _run(function: Callable[..., object], *arguments: object) -> None:

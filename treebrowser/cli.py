@@ -21,8 +21,6 @@ _NEED_TABLES = {"changepassword", "createsuperuser", "dumpdata", "loaddata", "mi
 def main() -> None:
     # Our matrices are small: more BLAS threads only spin, and double the CPU time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A killed job cannot remove its pool's semaphores. Python's tracker does, and need not say so.
-    os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "treebrowser.settings")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it clears up, as on Ctrl-C
     try:
