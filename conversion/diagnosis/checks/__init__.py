@@ -34,8 +34,8 @@ def checks_for(rules: RuleSet, quick: bool = False) -> list[Check]:
     guidelines = rules.scheme.guidelines
     checks: list[Check] = []
     if guidelines != "none":
-        checks += [query_checks(guidelines)]
-        checks = checks if quick else [wrong_lemmas, *checks, impossible_fields]
+        queries = query_checks(guidelines)
+        checks += [queries] if quick else [wrong_lemmas, queries, impossible_fields]
     if guidelines in ("tiger", "smultron"):
         checks.append(disagreements)
     if rules.scheme.unusual_tags:

@@ -19,10 +19,9 @@ from conversion.diagnosis.survey import (
     survey_batches,
 )
 from conversion.files.output import atomic_output
-from conversion.files.sources import find_sources
 from conversion.formats.base import Record
 from conversion.formats.headers import with_headers
-from conversion.formats.reading import TreeFile, all_records, open_tree_files, read_record
+from conversion.formats.reading import TreeFile, all_records, read_record, tree_files_at
 from conversion.learning.installation import fetch_encoder
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
@@ -79,19 +78,19 @@ class Command(BaseTreebrowserCommand):
             rules = with_headers(rules, files)
             # Before the survey, so that the two never need their memory at the same time.
             predicted = self._predicted(files, others, rules) if options["thorough"] else {}
-            references = next(self._surveys(others, rules)) if others else None
-            if references:
-                self.progress.note(f"Learning from {len(references):,} reference sentences too.")
+            references = self._references(others, rules) if others else None
             standing = StandingChecks(checks, rules.scheme)
             report = Report(rules, self.progress, repairing=bool(repairs))
-            for survey in self._surveys(files, rules):
-                own, before = len(survey), report.sentences
-                if predicted:
-                    survey.add_predictions({n: predicted.get(before + n, b"") for n in range(own)})
-                if checks:
-                    survey.add_violations(standing, self.progress)
-                report.add(Survey.joined([survey, references]) if references else survey, own)
-                survey.clear()  # with references, the report has emptied only a copy
+            for part in self._parts(files, rules):
+                with same_workers():  # new ones for each part, or their memory would grow
+                    survey = survey_batches(part, read_record, rules)
+                    own, before = len(survey), report.sentences
+                    if predicted:
+                        survey.add_predictions({n - before: p for n, p in predicted.items()})
+                    if checks:
+                        survey.add_violations(standing, self.progress)
+                    report.add(Survey.joined([survey, references]) if references else survey, own)
+                    survey.clear()  # with references, the report has emptied only a copy
             for problem in standing.problems():
                 self.progress.note(problem)
             out.writelines(map(_as_json if options["json"] else _as_text, report.rows()))
@@ -119,9 +118,16 @@ class Command(BaseTreebrowserCommand):
         return held_out_predictions(Documents(own + more), len(own), rules, self.progress)
 
     def _open(self, paths: list[Path], encoding: str | None) -> list[TreeFile]:
-        return open_tree_files(find_sources(paths), encoding, self.progress) if paths else []
+        return tree_files_at(paths, encoding, self.progress) if paths else []
 
-    def _surveys(self, files: list[TreeFile], rules: RuleSet) -> Iterator[Survey]:
+    def _references(self, files: list[TreeFile], rules: RuleSet) -> Survey:
+        """Of a large corpus, only the first part."""
+        survey = survey_batches(next(self._parts(files, rules)), read_record, rules)
+        self.progress.note(f"Learning from {len(survey):,} reference sentences too.")
+        return survey
+
+    def _parts(self, files: list[TreeFile], rules: RuleSet) -> Iterator[Iterator[list[Record]]]:
+        """Each as its batches, which must be read before the next part."""
         note_misfits(files, rules, self.progress)
         total = sum(1 for _ in all_records(files, self.progress, "Counting the sentences"))
         records, size = all_records(files, SILENT, ""), part_size(total)
@@ -133,8 +139,7 @@ class Command(BaseTreebrowserCommand):
 
         for start in range(0, total, size):
             self.progress.start(f"Reading part {start // size + 1}" if start else "Reading", size)
-            with same_workers():  # until the part has been audited; new ones start small again
-                yield survey_batches(batches(), read_record, rules)
+            yield batches()
 
 
 def _check_outputs(options: dict[str, Any], files: list[TreeFile]) -> None:
