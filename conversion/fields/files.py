@@ -16,11 +16,7 @@ from conversion.formats.conll.reader import DECLARATION, ConllFile
 from conversion.formats.conll.table import TOPF, Origin, TokenTable
 from conversion.formats.conll.writer import comment, format_table
 from conversion.formats.inputs import open_sources, runs
-from conversion.formats.reading import (
-    TreeFile,
-    all_records,
-    read_record,
-)
+from conversion.formats.reading import TreeFile, all_records, read_record
 from conversion.limits import MAX_TOKENS_WITH_FIELDS
 from conversion.parallel import batched, map_batches
 from conversion.progress import SILENT, Progress
@@ -35,7 +31,7 @@ def read_tables(
     sources: Sequence[Source], encoding: str | None, progress: Progress, step: str = "Reading"
 ) -> Iterator[TokenTable]:
     """Trees have their fields derived."""
-    for run in runs(open_sources(sources, "", encoding, progress, MAX_TOKENS_WITH_FIELDS)):
+    for run in runs(open_sources(sources, encoding, progress, MAX_TOKENS_WITH_FIELDS)):
         if isinstance(run, ConllFile):
             progress.start(step, run.source.size)
             yield from run.sentences(progress)

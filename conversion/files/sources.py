@@ -4,7 +4,7 @@ import gzip
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
@@ -24,6 +24,11 @@ class Source(NamedTuple):
     member: tuple[zipfile.ZipFile, zipfile.ZipInfo] | None = None
     named: bool = True  # by the user, rather than found in a folder or an archive
     gzipped: bool = False
+
+    @property
+    def hidden_size(self) -> int:
+        """A plain file streams, at any size. Only a packed one can be larger than it looks."""
+        return self.size if self.member or self.gzipped else 0
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -77,6 +82,10 @@ def sources_in(path: Path, name: str, *, named: bool = True) -> list[Source]:
         sources.append(_unpacked(source, total))
         total += sources[-1].size
     return sources
+
+
+def first_names(sources: Sequence[Source]) -> str:
+    return ", ".join(source.name for source in sources[:3]) + ", …" * (len(sources) > 3)
 
 
 def check_size(size: int, name: str) -> None:

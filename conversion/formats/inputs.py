@@ -5,9 +5,9 @@ from itertools import groupby
 from pathlib import Path
 
 from conversion.errors import InputError
-from conversion.files.sources import Source, check_size, find_sources
+from conversion.files.sources import Source, check_size, find_sources, first_names
 from conversion.formats.conll.reader import ConllFile, is_conll
-from conversion.formats.reading import TreeFile, recognise
+from conversion.formats.reading import TreeFile, advice_for, recognise
 from conversion.limits import MAX_TOKENS
 from conversion.progress import Progress
 
@@ -15,30 +15,32 @@ InputFile = ConllFile | TreeFile
 
 
 def open_path(path: Path, encoding: str | None, progress: Progress) -> list[InputFile]:
-    return open_sources(find_sources([path]), str(path), encoding, progress)
+    return open_sources(find_sources([path]), encoding, progress)
 
 
 def open_sources(
     sources: Sequence[Source],
-    name: str,
     encoding: str | None,
     progress: Progress,
     most_tokens: int = MAX_TOKENS,
 ) -> list[InputFile]:
     """Other files in a folder or an archive are passed over, with a note."""
-    files: list[InputFile] = []
+    files, size = list[InputFile](), 0
     for source in sources:
         if is_conll(source):
             check_size(source.size, source.name)
             files.append(ConllFile(source, encoding, most_tokens))
         elif file := recognise(source, encoding):
+            check_size(size := size + source.hidden_size, source.name)
             files.append(file)
         elif source.named:
-            raise InputError("this is neither CoNLL nor one of the tree formats", source.name, 1)
+            cause = advice_for(source) or "this is neither CoNLL nor one of the tree formats"
+            raise InputError(cause, source.name, 1)
         else:
-            progress.note(f"{source.name}: passed over, as it is neither CoNLL nor a tree format")
+            reason = advice_for(source) or "it is neither CoNLL nor a tree format"
+            progress.note(f"{source.name}: passed over, as {reason}")
     if not files:
-        raise InputError("found no file of CoNLL or of trees", name)
+        raise InputError("found no file of CoNLL or of trees", first_names(sources))
     return files
 
 

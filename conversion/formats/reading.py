@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from conversion.errors import InputError
-from conversion.files.sources import Source, check_size, find_sources
+from conversion.files.sources import Source, check_size, find_sources, first_names
 from conversion.files.text import detect_encoding, undecodable
 from conversion.formats import TREE_FORMATS
 from conversion.formats.base import Record, TreeFormat, count_lines
@@ -54,19 +54,17 @@ def open_tree_files(
     for source in sources:
         if file := recognise(source, encoding):
             files.append(file)
-            # A plain file streams, at any size. Only a packed one can be larger than it looks.
-            size += source.size if source.member or source.gzipped else 0
-            check_size(size, source.name)
+            check_size(size := size + source.hidden_size, source.name)
         elif source.named:
             raise _not_a_tree_file(source)
         else:
-            reason = _advice(source) or "it is none of the tree formats"
+            reason = advice_for(source) or "it is none of the tree formats"
             progress.note(f"{source.name}: passed over, as {reason}")
     if not files:
-        if sources and (advice := _advice(sources[0])):
+        if sources and (advice := advice_for(sources[0])):
             raise InputError(advice, sources[0].name, 1)
-        names = ", ".join(source.name for source in sources[:3]) + ", …" * (len(sources) > 3)
-        raise InputError(f"found no file in one of the tree formats ({_titles()})", names)
+        cause = f"found no file in one of the tree formats ({_titles()})"
+        raise InputError(cause, first_names(sources))
     return files
 
 
@@ -95,6 +93,15 @@ def recognise(source: Source, encoding: str | None = None) -> TreeFile | None:
     if (source.named and not markup.strip()) or (meant_as_trees and first_element(head) is None):
         raise _not_a_tree_file(source)
     return None
+
+
+def advice_for(source: Source) -> str | None:
+    """What to give instead of a file that is not read."""
+    with source.open() as stream:
+        head = stream.read(_BLOCK)
+    if _is_tar(head):
+        return "this is a tar archive; unpack it, or use zip"
+    return advice_on(_markup(head))
 
 
 def all_records(files: Sequence[TreeFile], progress: Progress, step: str) -> Iterator[Record]:
@@ -179,19 +186,14 @@ def _not_a_tree_file(source: Source) -> InputError:
         head = stream.read(_BLOCK)
     if not head.removeprefix(codecs.BOM_UTF8).strip():
         return InputError("the file is empty", source.name, 1)
-    if _is_tar(head):
-        return InputError("this is a tar archive; unpack it, or use zip", source.name)
+    if advice := advice_for(source):
+        return InputError(advice, source.name)
     return InputError(f"this is none of the tree formats ({_titles()})", source.name, 1)
 
 
 def _markup(head: bytes) -> str:
     """Markup is ASCII in every format, so this shows it whatever the encoding."""
     return head.replace(b"\0", b"").decode("ascii", "ignore")
-
-
-def _advice(source: Source) -> str | None:
-    with source.open() as stream:
-        return advice_on(_markup(stream.read(_BLOCK)))
 
 
 def _is_tar(head: bytes) -> bool:

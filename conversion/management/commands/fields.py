@@ -10,7 +10,7 @@ from conversion.fields.parsers.settings import BEST, MAX_ROUNDS, MAX_SEED, Setti
 from conversion.fields.summary import summary
 from conversion.files.output import atomic_output
 from conversion.files.sources import find_sources
-from conversion.formats.reading import open_tree_files
+from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand, print_json_lines
 from conversion.schemes.rulefiles import load_rules
@@ -72,8 +72,8 @@ class Command(BaseTreebrowserCommand):
 
     def derive(self, options: dict[str, Any]) -> None:
         shared.spare_inputs(options, "paths")
-        sources, scheme = find_sources(options["paths"]), load_rules(options["rules"]).scheme
-        trees = open_tree_files(sources, options["encoding"], self.progress)
+        scheme = load_rules(options["rules"]).scheme
+        trees = tree_files_at(options["paths"], options["encoding"], self.progress)
         tables = files.derive(trees, self.progress, scheme)
         with atomic_output(options["output"]) as out:
             count = files.write_tables(tables, out)

@@ -14,8 +14,11 @@ import pytest
 from conversion import limits
 from conversion.converter import convert
 from conversion.errors import InputError
+from conversion.files.sources import find_sources
 from conversion.formats import TREE_WRITERS
+from conversion.formats.inputs import open_sources
 from conversion.formats.reading import read_sentences
+from conversion.progress import Notes
 from conversion.schemes.rulefiles import load_rules
 from tests.conftest import ROOT
 from tests.treefiles import EXPORT, PENN, XML, saved, written
@@ -179,6 +182,25 @@ def test_at_the_limits_everything_works(tmp_path, to):
 
     assert (len(deep.phrases), len(long.tokens)) == (200, 1000)
     assert [convert(s, load_rules("tiger")).failures for s in (deep, long)] == [[], []]
+
+
+def test_where_conll_is_read_too_the_limit_and_the_advice_are_the_same(tmp_path, monkeypatch):
+    def refusal(*paths):
+        with pytest.raises(InputError) as caught:
+            open_sources(find_sources(paths), None, notes)
+        return str(caught.value)
+
+    notes, folder = Notes(), tmp_path / "folder"
+    folder.mkdir()
+    alpino = saved(folder, "<alpino_ds/>", "alpino.xml")
+    assert refusal(folder) == "alpino.xml: found no file of CoNLL or of trees"
+    assert "convert it to TIGER-XML" in notes.notes[0]
+    with tarfile.open(tmp_path / "all.tar", "w") as archive:
+        archive.add(alpino)
+    assert "this is a tar archive" in refusal(tmp_path / "all.tar")
+    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 3_000)
+    packed = gzip.compress(XML.encode())
+    assert "too large" in refusal(*(saved(tmp_path, packed, name) for name in "abc"))
 
 
 def test_the_size_limit_counts_unpacked_bytes_of_all_files(tmp_path, monkeypatch):

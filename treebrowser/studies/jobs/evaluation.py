@@ -42,7 +42,7 @@ def analyse(job: Job, progress: Progress) -> dict[str, Any]:
 @handler("score")
 def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
     corpus, name = corpus_of(job), job.arguments["name"]
-    files = open_sources(uploaded_sources(job), name, job.arguments["encoding"] or None, progress)
+    files = open_sources(uploaded_sources(job), job.arguments["encoding"] or None, progress)
     notes = Notes()  # for the output's own page, where they stay true and in view
     columns = output_columns(files, job.arguments.get("columns") or None, notes)
     if (target := target_of(files)) == "ud":
