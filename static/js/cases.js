@@ -1,4 +1,4 @@
-// <input type="checkbox" data-all> ticks all the named boxes of its form. In <form data-cases="NOUN" data-tally="URL">,
+// <input type="checkbox" data-all disabled> ticks all the named boxes of its form. In <form data-cases="NOUN" data-tally="URL">,
 // the button in .apply says how many are ticked, and .tally what they would do.
 // A box inside <div data-ticks="URL"> is saved there at once.
 
@@ -65,6 +65,7 @@ document.addEventListener("change", ({ target }) => {
 });
 
 for (const all of document.querySelectorAll("[data-all]")) {
+  all.disabled = false; // until now, a click would have ticked nothing
   count(all);
   if (boxesOf(all.form).some((box) => box.checked !== box.defaultChecked)) tally(all.form);
 }

@@ -68,6 +68,8 @@ def test_the_figures_follow_the_ticks(live_server, make_corpus, owner, open_as):
     expect(figures).to_have_text(["Still failing1"])
     page.reload()
     expect(figures).to_have_text(["Still failing1"])
+    page.get_by_label("s2:").last.uncheck()
+    expect(page.locator(".tally")).to_have_text("Nothing is ticked.")
     page.context.clear_cookies()
     page.get_by_label("s1:").check()
     expect(page.locator(".tally")).to_contain_text("could not be worked out")
