@@ -106,7 +106,9 @@ def test_stopping_amid_work_on_all_cores_prints_nothing(installation, demo, owne
     large = repeated_demo(tmp_path / "large.xml", 200)
     with installation.serving() as server:
         Visitor(server, owner).post(f"/corpora/{demo.pk}/settings/add-files/", uploads=large)
-        wait_until(lambda: len(psutil.Process(server.process.pid).children(recursive=True)) > 2)
+        children = psutil.Process(server.process.pid).children
+        # The job and a worker, which has come far enough to end with its parent.
+        wait_until(lambda: sum(child.cpu_times().user > 0.3 for child in children(True)) > 1)
         assert server.stop() == ""
 
 
