@@ -112,6 +112,7 @@ def test_a_sentence_is_repaired_on_a_phone(open_as, owner, corpus):
     assert menu_fits(page, "Download")
     with page.expect_navigation():  # or the next taps may land on the page that is being left
         page.get_by_role("button", name="Next failing").tap()
+    page.wait_for_load_state("networkidle")  # the suggestions move the buttons below them
     page.get_by_role("button", name="Child 2").tap()
     page.locator("#inspector").get_by_role("button", name="Label").tap()
     expect(page.locator("#picker li").first).to_be_in_viewport(ratio=1)
