@@ -27,6 +27,23 @@ def test_suggestions_work_at_once_and_start_one_audit(corpus, owner_client, run_
     assert not corpus.actions.exists()
 
 
+def test_a_model_of_another_version_is_learned_anew_and_not_read(
+    corpus, owner_client, run_jobs, monkeypatch
+):
+    with monkeypatch.context() as older:
+        older.setattr("treebrowser.findings.learning.VERSION", "older")
+        older.setattr("treebrowser.findings.auditing.VERSION", "older")
+        older.setattr("conversion.diagnosis.model.Model.to_bytes", lambda _: b"another layout")
+        owner_client.get(url("findings", corpus))
+        assert [job.state for job in run_jobs()] == ["done"]
+
+    best = [{"op": "set-label", "node": "f0_7", "value": "HD"}]
+    assert offered(owner_client, corpus, "f0")[0] == best
+    assert listed(owner_client, corpus) == ["m1"]
+    assert [(job.kind, job.state) for job in run_jobs()] == [("audit", "done")]
+    assert offered(owner_client, corpus, "f0")[0] == best
+
+
 def test_a_cancelled_audit_is_not_started_again_unasked(corpus, owner_client, run_jobs):
     assert "Auditing" in owner_client.get(url("findings", corpus)).text
     assert owner_client.get(url("progress", corpus)).json()["active"]
