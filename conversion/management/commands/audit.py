@@ -155,7 +155,8 @@ def _as_json(row: Row) -> bytes:
 
 def _as_text(row: Row) -> bytes:
     message = row.message.removesuffix(row.evidence).rstrip()  # the first suggestion cites it
-    lines = [f"{row.sentence}  {row.code} at {row.node} ({row.score:.2f})", f"  {message}"]
+    place = f" at {row.node}" if row.node else ""
+    lines = [f"{row.sentence}  {row.code}{place} ({row.score:.2f})", f"  {message}"]
     for n, text in enumerate(row.descriptions, 1):
         lines.append(f"  {n}. {text} ({'confident' if row.confident and n == 1 else 'guess'})")
     if not row.descriptions:

@@ -72,6 +72,11 @@ def test_the_text_tells_confident_repairs_from_guesses_and_from_none(cli, tmp_pa
     assert hopeless[2:] == ["  No repair is plausible."]
 
 
+def test_the_text_names_no_node_for_a_failure_of_the_whole_sentence(cli, tmp_path):
+    (tmp_path / "wordless.export").write_text("#BOS 1\n#EOS 1\n")
+    assert cli("audit", "wordless.export").stdout.startswith("s1  broken-graph (1.00)\n")
+
+
 def test_without_failures_the_file_corrects_nothing(cli, tmp_path):
     write(tmp_path)
     assert cli("audit", "in.xml", "--repairs", "repairs.pl").returncode == 0
