@@ -22,7 +22,7 @@ from conversion.edits import Edit
 from conversion.parallel import batched, map_batches
 from conversion.progress import Progress
 from conversion.schemes.rules import RuleSet
-from conversion.trees.sentence import Sentence
+from conversion.trees.sentence import NO_VALUE, Sentence
 
 _SENTENCES_AT_ONCE = 50
 
@@ -145,5 +145,6 @@ def _row(
 
 def _in_full(edit: Edit) -> dict[str, object]:
     """Scripts may count on the first three keys."""
-    fields: dict[str, object] = to_builtins(edit)
+    # msgspec omits a default only if it is the same object, and one from a worker process is not.
+    fields = {name: value for name, value in to_builtins(edit).items() if value != NO_VALUE}
     return {"op": edit.op, "node": edit.node, "value": getattr(edit, "value", None)} | fields

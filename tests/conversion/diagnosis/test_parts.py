@@ -1,12 +1,15 @@
 """A corpus that is too large for one audit, or large enough for every core."""
 
 import json
+import pickle
 
 import pytest
 from django.core.management import call_command
 from msgspec.structs import replace
 
+from conversion.diagnosis.report import _in_full
 from conversion.diagnosis.survey import part_size
+from conversion.edits import IntroduceNode
 from tests.toy_treebank import headless, mistagged, toy_treebank
 from tests.trees import tiger_xml
 
@@ -62,3 +65,10 @@ def test_other_processes_find_what_this_one_does(audited, monkeypatch):
     monkeypatch.setattr("conversion.parallel._BATCHES_WORTH_A_POOL", 1)
 
     assert audited(sentences) == here
+
+
+def test_an_edit_from_another_process_is_written_as_one_from_this():
+    edit = IntroduceNode("s1_500", "NP")
+    written = {"op": "introduce-node", "node": "s1_500", "value": "NP"}
+
+    assert _in_full(edit) == _in_full(pickle.loads(pickle.dumps(edit))) == written
