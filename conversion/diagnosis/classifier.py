@@ -87,9 +87,10 @@ class Classifier:
         fixed = [*tables.difference(varying)]
         actual, owners = placements.origin
         found = np.empty((len(tables), len(placements)), np.float32)
-        keys = actual.keys_for(fixed)
-        found[: len(fixed)] = (self.look_up(fixed, keys) - counted).take(owners, axis=1)
-        found[len(fixed) :] = self.look_up(varying, keys := placements.keys_for(varying))
+        by_node = self.look_up(fixed, actual.keys_for(fixed)) - counted
+        found[: len(fixed)] = by_node.take(owners, axis=1)
+        keys = placements.keys_for(varying)
+        found[len(fixed) :] = self.look_up(varying, keys)
         if counted:
             found[len(fixed) :] -= keys == actual.keys_for(varying).take(owners, axis=1)
         row = {fields: number for number, fields in enumerate(fixed + varying)}

@@ -9,7 +9,8 @@ from conversion.diagnosis.arrays import Codes, Rows
 
 Entries = NDArray[np.uint64]  # each has a key in its upper half, and that key's count in the lower
 
-_END = np.uint64(2**64 - 2**32)  # of a table; it is the greatest key, with a count of 0
+# Of a table: the greatest key, with a count of 0. If that key occurs, a search meets it first.
+_END = np.uint64(2**64 - 2**32)
 _KEYS_IN_CACHE = 2**14
 # A small table can afford so many buckets that few of its keys share one.
 _MOST_BUCKETS_PER_KEY, _BUCKETS_TO_SPARE = 16, 2**14
@@ -44,12 +45,12 @@ class Counts:
         found, step = np.empty_like(keys), _KEYS_IN_CACHE // (keys.shape[1] + 1) + 1
         for first in range(0, len(keys), step):
             some = slice(first, first + step)
-            wanted = keys[some].astype(np.uint64)
-            buckets = self._buckets([*tables[some]], wanted)
-            buckets += self._starts[[*tables[some]]]
+            numbers, wanted = [*tables[some]], keys[some].astype(np.uint64)
+            buckets = self._buckets(numbers, wanted)
+            buckets += self._starts[numbers]
             wanted <<= 32
             excess = self._at_or_after(wanted.ravel(), buckets.ravel()).reshape(wanted.shape)
-            excess -= wanted
+            excess -= wanted  # the key's count, or at least 2**32 if the entry is another key's
             found[some] = excess * (excess < 2**32)
         return found
 

@@ -67,9 +67,7 @@ def broken_in(sentence: Sentence, rules: RuleSet) -> Iterator[Place]:
 
 def _distinct(found: list[Violation]) -> list[Violation]:
     distinct: dict[Place, Violation] = {}
-    for violation in sorted(
-        found, key=lambda violation: (-violation.precision, not violation.edits)
-    ):
+    for violation in sorted(found, key=lambda v: (-v.precision, not v.edits)):
         distinct.setdefault(violation.place, violation)
     return list(distinct.values())
 

@@ -108,7 +108,9 @@ class Case:
         """How often other words interrupt a phrase, which is where branches cross."""
         tokens, spans = tree.sentence.tokens, map(tree.positions.__getitem__, tree.phrases)
         broken = [span for span in spans if span and span[-1] - span[0] >= len(span)]
-        words = [n for n, token in enumerate(tokens) if broken and not self.is_punctuation(token)]
+        if not broken:
+            return 0
+        words = [n for n, token in enumerate(tokens) if not self.is_punctuation(token)]
         ranks = {position: rank for rank, position in enumerate(words)}
         ranked = ([ranks[n] for n in span if n in ranks] for span in broken)
         return sum(right > left + 1 for span in ranked for left, right in pairwise(span))

@@ -78,6 +78,7 @@ class Trial:
             return node and (symbol(node), node.label, node.parent, parent and parent.category)
 
         before, after = self.case.tree, self.tree
+        # Only edited nodes and their children can differ, unless a cycle is now cut elsewhere.
         edited = {key for key, node in after.nodes.items() if node is not before.nodes.get(key)}
         return [
             node
