@@ -22,6 +22,8 @@ from conversion.evaluation.words import UNTAGGED, in_stts
 from conversion.formats.conll.table import TokenTable
 from conversion.progress import SILENT, Progress
 
+_MOST_TOKENS_OF_A_FORMULA = 5  # headings and greetings recur in any two texts
+
 
 class Settings(Struct, frozen=True):
     folds: int = 10
@@ -82,6 +84,7 @@ def run_baseline(
     progress: Progress,
 ) -> list[Outcome]:
     _check_training(training, settings)
+    _note_overlap(training, [*chain.from_iterable(tests.values())], progress)
     versions = list(_versions(training, tests))
     inputs = [parse for version in versions for parse in version.gold]
     lexicons: list[Lexicon] = [[]]
@@ -131,6 +134,13 @@ def _check_training(training: list[TokenTable], settings: Settings) -> None:
                 path.append(token)
                 token = parse.heads[token - 1] or 0
             rooted.update(path)
+
+
+def _note_overlap(training: list[TokenTable], tested: list[TokenTable], progress: Progress) -> None:
+    seen = {tuple(p.forms) for p in training if len(p.forms) > _MOST_TOKENS_OF_A_FORMULA}
+    if shared := sum(tuple(parse.forms) in seen for parse in tested):
+        share = f"{shared:,} of {len(tested):,} test sentences"
+        progress.note(f"The training data contains {share}, which raises the scores.")
 
 
 def _versions(

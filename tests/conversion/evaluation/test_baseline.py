@@ -18,7 +18,7 @@ from conversion.evaluation.baseline.tables import baseline_tables
 from conversion.evaluation.baseline.tasks import run_tasks
 from conversion.files.sources import find_sources
 from conversion.formats.conll.table import TokenTable
-from conversion.progress import SILENT, Progress
+from conversion.progress import SILENT, Notes, Progress
 from tests.conll_files import conllx, tokens
 
 TRAINING = [
@@ -68,6 +68,18 @@ def test_the_parser_learns_from_tags_of_taggers_that_never_saw_the_sentence(monk
     experiment.run_baseline(training, {"t": [parse(TEST)]}, None, experiment.Settings(4), SILENT)
     assert [(p.id, p.heads) for p in given] == [(p.id, p.heads) for p in training]
     assert {tag for p in given for tag in p.tags} == {"False 18"}
+
+
+def test_test_sentences_that_were_trained_on_are_counted_unless_short(monkeypatch):
+    monkeypatch.setattr(experiment, "run_tasks", lambda tasks, *_: [task() for task in tasks])
+    monkeypatch.setattr(udpipe, "tag", lambda *arguments: arguments[-1])
+    monkeypatch.setattr(udpipe, "parse", lambda *arguments: arguments[-1])
+    short, long, other = map(parse, [TRAINING[0], f"{TRAINING[1]} ./$./2/--", f"{TEST} ./$./2/--"])
+    tests = {"a": [short, long], "b": [other]}
+    experiment.run_baseline([short, long], tests, None, experiment.Settings(2), told := Notes())
+    assert told.notes == [
+        "The training data contains 1 of 3 test sentences, which raises the scores."
+    ]
 
 
 @pytest.mark.parametrize(
