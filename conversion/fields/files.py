@@ -15,7 +15,7 @@ from conversion.formats.base import Record, shortened
 from conversion.formats.conll.reader import DECLARATION, ConllFile
 from conversion.formats.conll.table import TOPF, Origin, TokenTable
 from conversion.formats.conll.writer import comment, format_table
-from conversion.formats.inputs import open_sources, runs
+from conversion.formats.inputs import open_sources
 from conversion.formats.reading import TreeFile, all_records, read_record
 from conversion.limits import MAX_TOKENS_WITH_FIELDS
 from conversion.parallel import batched, map_batches
@@ -30,13 +30,15 @@ _HEADER = "global.columns"
 def read_tables(
     sources: Sequence[Source], encoding: str | None, progress: Progress, step: str = "Reading"
 ) -> Iterator[TokenTable]:
-    """Trees have their fields derived."""
-    for run in runs(open_sources(sources, encoding, progress, MAX_TOKENS_WITH_FIELDS)):
-        if isinstance(run, ConllFile):
-            progress.start(step, run.source.size)
-            yield from run.sentences(progress)
-        else:
-            yield from derive(run, progress, step=step)
+    """Those of the files with columns, and then those of the trees, whose fields are derived."""
+    files = open_sources(sources, encoding, progress, MAX_TOKENS_WITH_FIELDS)
+    for file in files:
+        if isinstance(file, ConllFile):
+            progress.start(step, file.source.size)
+            yield from file.sentences(progress)
+    # All together, since one of them may hold a subcorpus of another.
+    if trees := [file for file in files if isinstance(file, TreeFile)]:
+        yield from derive(trees, progress, step=step)
 
 
 def read_fields(

@@ -48,6 +48,13 @@ def test_train_on_a_folder_of_trees_and_columns_then_parse_and_score(cli, write,
     assert not (tmp_path / "home").exists()
 
 
+def test_a_file_of_columns_may_stand_between_a_corpus_and_its_subcorpus(cli, write):
+    whole = write("a.xml", '<corpus><body><subcorpus external="file:z.xml"/></body></corpus>')
+    columns, part = write("m.conllup", topf(*GOLD)), write("z.xml", tiger_xml(TREE))
+    trained = cli("fields", "train", whole, columns, part, "-o", "own", "--method", "pcfg")
+    assert "9 sentences" in trained.stderr
+
+
 @pytest.mark.parametrize(("encoding", "newline"), [("cp1252", "\r\n"), ("utf-16", "\n")])
 def test_parsing_replaces_only_topf(cli, write, encoding, newline):
     wrong = topf(*GOLD).replace("\tMF\n", "\tnot--a-path\n").replace("\n", newline)
