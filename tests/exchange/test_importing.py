@@ -132,6 +132,21 @@ def test_an_upload_is_imported_once_though_two_tabs_ask(owner_client, run_jobs):
     assert errors == ["", "this upload has been imported already, or has expired"]
 
 
+@pytest.mark.parametrize(
+    ("names", "proposed"),
+    [
+        (["news-2.xml"], "news-2"),
+        (["news-01.xml", "news-02.xml"], "news"),
+        (["1.xml", "2.xml"], "1"),
+    ],
+)
+def test_the_name_proposed_for_a_corpus(owner_client, run_jobs, names, proposed):
+    uploads = [SimpleUploadedFile(name, DEMO.read_bytes()) for name in names]
+    owner_client.post("/upload/", {"uploads": uploads})
+    (inspected,) = run_jobs()
+    assert owner_client.get(inspected.result["url"]).context["form"]["name"].value() == proposed
+
+
 def test_values_too_long_for_an_index_are_stored_or_refused_on_both_databases(make_corpus):
     long = token_hex(3_000)
     corpus = make_corpus(tree(f"[{long} Es/{long}/MO so/ADV/MO ]"))

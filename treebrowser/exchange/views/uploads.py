@@ -41,13 +41,18 @@ def choose_rules(request: Request, job_id: UUID) -> HttpResponse:
     job = get_object_or_404(inspected, pk=job_id, result__has_key="fits")
     if not job.folder.exists():
         return redirect("home")  # imported already
-    name = PurePath(job.arguments["uploads"][0]).name.partition(".")[0]
-    initial = {"name": name, "rules": job.result["fits"][0]["name"]}
+    initial = {"name": _name_for(job.arguments["uploads"]), "rules": job.result["fits"][0]["name"]}
     form = ImportForm(request.user, request.POST or None, initial)
     if form.is_valid():
         title, chosen = f"Importing {form.cleaned_data['name']}", form.cleaned_data
         return redirect(enqueue("import", title, request.user, inspected=str(job.pk), **chosen))
     return render(request, "exchange/choose_rules.html", {"form": form, "job": job})
+
+
+def _name_for(uploads: list[str]) -> str:
+    """The first file's name, without its number if it is one of several."""
+    name = PurePath(uploads[0]).name.partition(".")[0]
+    return (name.rstrip("0123456789-_ ") or name) if len(uploads) > 1 else name
 
 
 def _upload_page(
