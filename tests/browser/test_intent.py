@@ -159,8 +159,9 @@ def test_a_double_click_on_a_pickers_row_presses_nothing_beneath_it(page, corpus
 
 
 def test_a_double_click_answers_one_picker_of_two(page, corpus):
-    select(page, "s1_5")
     page.route("**/proposals/**", lambda route: route.abort())
+    page.reload()  # a page that is already open can get a request past a new route
+    select(page, "s1_5")
     press(page, "g")
     slow_double_click(page, rows(page).first, expect(rows(page).first).to_be_visible)
     expect(page.locator("#picker h2")).to_contain_text("Label of the new")
