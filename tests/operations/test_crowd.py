@@ -38,6 +38,7 @@ def test_every_acknowledged_edit_is_logged_once_and_every_other_was_refused(
 ):
     large = repeated_demo(tmp_path / "large.xml", COPIES_OF_THE_DEMO)
     sentences, ended = list(demo.sentences().order_by("pk")), threading.Event()
+    adding = Job.objects.filter(kind="add-files")  # after many edits, the clean-up runs as well
     with installation.serving() as one, installation.serving() as other:
         crowd = [
             Visitor([one, other][n % 2], make_user(f"annotator{n}", demo, Role.ANNOTATOR))
@@ -51,7 +52,7 @@ def test_every_acknowledged_edit_is_logged_once_and_every_other_was_refused(
                     pool.submit(annotate, v, [*sentences[:2], sentences[2 + n]], Random(n), ended)
                     for n, v in enumerate(crowd)
                 ]
-                wait_until(lambda: not Job.objects.get().active, patience=10 * COPIES_OF_THE_DEMO)
+                wait_until(lambda: not adding.get().active, patience=10 * COPIES_OF_THE_DEMO)
             finally:
                 ended.set()
             answers = [answer for future in working for answer in future.result()]

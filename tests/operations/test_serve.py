@@ -96,7 +96,7 @@ def test_stopping_ends_a_running_job_which_then_says_so(installation, demo, owne
     large = repeated_demo(tmp_path / "large.xml", 100)
     with installation.serving() as server:
         Visitor(server, owner).post(f"/corpora/{demo.pk}/settings/add-files/", uploads=large)
-        wait_until(lambda: Job.objects.filter(state="running").exists())
+        wait_until(lambda: Job.objects.running().filter(kind="add-files").exists())
         assert "Traceback" not in server.stop()
     assert Job.objects.get(kind="add-files").error == INTERRUPTED
     assert demo.sentence_count() == 80
@@ -121,7 +121,8 @@ def test_servers_with_data_folders_of_their_own_each_run_their_own_uploads(
         queued = [visitor.post("/upload/", uploads=DEMO) for _ in range(4)]  # more than one runs
         assert {visitor.await_job(job).status for job in queued} == {302}
         assert (server.stop(), other.stop()) == ("", "")
-    assert {job.process.split(":")[1] for job in Job.objects.all()} == {str(server.process.pid)}
+    uploads = Job.objects.filter(author=owner)
+    assert {job.process.split(":")[1] for job in uploads} == {str(server.process.pid)}
 
 
 @pytest.mark.skipif(not POSTGRES, reason="only PostgreSQL has a server to lose")
