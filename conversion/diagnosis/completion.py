@@ -95,10 +95,11 @@ class Completer:
         return self._ranked(drafts, CATEGORY, [NEW])
 
     def _values(self, target: Target, kind: Kind) -> list[str]:
-        """Those that the corpus uses, without its typos."""
+        """Those that the corpus uses, without its typos. `--` counts only if there is no other."""
         codes = self.model.classifiers[target.name].values.tolist()
         names = map(self.model.names.__getitem__, codes)
-        return sorted(name for name in names if self.rules.scheme.allows(kind, name))
+        allowed = {name for name in names if self.rules.scheme.allows(kind, name)}
+        return sorted(allowed - {NO_VALUE} or allowed)
 
     def _with_labels(self, nodes: Sequence[Node]) -> list[str]:
         """The model knows nothing of the labels of punctuation."""

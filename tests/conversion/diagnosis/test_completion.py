@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,14 @@ def test_a_typo_of_the_corpus_is_not_proposed():
     loose = tree("Es/PPER [S regnet/VVFIN/HD ]")
     completer = Completer(Survey.of([typed], RULES).learn(), RULES, loose)
     assert completer.parents(loose.tokens[:1])[0].labels["s1_1"] != "SBB"
+
+
+def test_a_tiny_corpus_proposes_no_roots_label_for_a_node_with_a_parent(sentences):
+    for learned, sentence in pairwise(sentences[:10]):
+        completer = Completer(Survey.of([learned], RULES).learn(), RULES, sentence)
+        for word in sentence.tokens[:3]:
+            for _, labels in completer.phrases([word], word.parent):
+                assert "--" not in labels.values()
 
 
 def test_a_corpus_in_which_nothing_converts_proposes_nothing():
