@@ -9,7 +9,7 @@ from conversion.formats.conll.reader import ConllFile
 from conversion.formats.conll.table import TokenTable
 from conversion.formats.conll.universal import STTS
 from conversion.formats.inputs import InputFile, runs
-from conversion.formats.reading import all_records, read_record
+from conversion.formats.reading import read_record
 from conversion.parallel import batched, map_batches
 from conversion.progress import Progress
 
@@ -31,12 +31,11 @@ def conll_words(file: ConllFile, progress: Progress) -> Iterator[TokenTable]:
 
 
 def read_texts(files: Sequence[InputFile], progress: Progress) -> Iterator[TokenTable]:
-    for run in runs(files):
+    for run in runs(files, progress, "Reading trees"):
         if isinstance(run, ConllFile):
             yield from conll_words(run, progress)
         else:
-            batches = batched(all_records(run, progress, "Reading trees"))
-            yield from chain.from_iterable(map_batches(_tree_texts, batches))
+            yield from chain.from_iterable(map_batches(_tree_texts, batched(run)))
 
 
 def _tree_texts(records: list[Record]) -> list[TokenTable]:

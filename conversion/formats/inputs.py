@@ -6,8 +6,9 @@ from pathlib import Path
 
 from conversion.errors import InputError
 from conversion.files.sources import Source, check_size, find_sources, first_names
+from conversion.formats.base import Record
 from conversion.formats.conll.reader import ConllFile, is_conll
-from conversion.formats.reading import TreeFile, advice_for, recognise
+from conversion.formats.reading import TreeFile, advice_for, all_records, recognise
 from conversion.limits import MAX_TOKENS
 from conversion.progress import Progress
 
@@ -44,10 +45,13 @@ def open_sources(
     return files
 
 
-def runs(files: Sequence[InputFile]) -> Iterator[ConllFile | list[TreeFile]]:
-    """Each CoNLL file alone, and neighbouring tree files together, to be read on all cores."""
+def runs(
+    files: Sequence[InputFile], progress: Progress, step: str
+) -> Iterator[ConllFile | Iterator[Record]]:
+    """Each CoNLL file, and the records of neighbouring tree files, to be read on all cores."""
+    tree_files = [file for file in files if isinstance(file, TreeFile)]
     for _, group in groupby(files, type):
         alike = list(group)
         yield from (file for file in alike if isinstance(file, ConllFile))
         if trees := [file for file in alike if isinstance(file, TreeFile)]:
-            yield trees
+            yield all_records(trees, progress, step, among=tree_files)

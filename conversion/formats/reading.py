@@ -104,16 +104,18 @@ def advice_for(source: Source) -> str | None:
     return advice_on(_markup(head))
 
 
-def all_records(files: Sequence[TreeFile], progress: Progress, step: str) -> Iterator[Record]:
-    return (record for _, record in numbered_records(files, progress, step))
+def all_records(
+    files: Sequence[TreeFile], progress: Progress, step: str, among: Sequence[TreeFile] = ()
+) -> Iterator[Record]:
+    return (record for _, record in numbered_records(files, progress, step, among))
 
 
 def numbered_records(
-    files: Sequence[TreeFile], progress: Progress, step: str
+    files: Sequence[TreeFile], progress: Progress, step: str, among: Sequence[TreeFile] = ()
 ) -> Iterator[tuple[int, Record]]:
-    """Each record with the index of its file."""
+    """Each record with the index of its file. `among` is all the input, if these are a part."""
     progress.start(step, sum(file.source.size for file in files))
-    names = [PurePosixPath(file.name).name.removesuffix(".gz") for file in files]
+    names = [PurePosixPath(file.name).name.removesuffix(".gz") for file in among or files]
     for index, file in enumerate(files):
         record = None
         for record in file.records():

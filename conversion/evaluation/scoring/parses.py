@@ -15,7 +15,7 @@ from conversion.formats.conll.dialects import form_cells
 from conversion.formats.conll.reader import ConllFile
 from conversion.formats.conll.table import Origin, TokenTable, head_cells
 from conversion.formats.inputs import InputFile, runs
-from conversion.formats.reading import all_records, read_record
+from conversion.formats.reading import read_record
 from conversion.parallel import batched, map_batches
 from conversion.progress import SILENT, Progress
 from conversion.schemes.rules import RuleSet, Target
@@ -101,14 +101,14 @@ def _read(
     columns: Columns | None,
     target: Target,
 ) -> Iterator[TokenTable]:
-    for run in runs(files):
+    for run in runs(files, progress, "Converting"):
         if isinstance(run, ConllFile):
             for table in conll_sentences(run, progress):
                 part = _scored_part(table, columns)
                 yield scored_in_ud(table, part) if target == "ud" else part
         else:
-            batches = batched(all_records(run, progress, "Converting"))
-            yield from chain.from_iterable(map_batches(partial(_convert, rules, target), batches))
+            converted = map_batches(partial(_convert, rules, target), batched(run))
+            yield from chain.from_iterable(converted)
 
 
 def _scored_part(table: TokenTable, columns: Columns | None) -> TokenTable:

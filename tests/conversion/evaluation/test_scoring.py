@@ -107,6 +107,17 @@ def test_trees_equal_their_own_export_in_any_format(cli, scored, write, to):
     assert scored(trees, exported).overall == Tally(4, 4, 4, 4)
 
 
+def test_conll_may_stand_between_a_corpus_and_its_subcorpus(cli, cli_json, write):
+    write("gold/a.xml", '<corpus><body><subcorpus external="file:z.xml"/></body></corpus>')
+    write("gold/m.conll", conllx(PARSED))
+    part = write("gold/z.xml", tiger_xml(CONVERTS))
+    found = cli_json("score", "gold", write("out", conllx(PARSED, GOLD)))
+    assert (found["tokens"], found["las"]) == (8, 100)
+    assert cli("profile", "gold").returncode == 0
+    part.unlink()
+    assert "a subcorpus is in the file “z.xml”" in cli("profile", "gold").stderr
+
+
 def test_the_output_may_have_the_sentences_that_fail(scored):
     failing = "sehr/ADV/2/MO gut/ADJD/0/--"
     found = scored(tiger_xml(FAILS, CONVERTS, FAILS), conllx(failing, PARSED, failing))
