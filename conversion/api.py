@@ -23,6 +23,7 @@ from conversion.formats.reading import (
 )
 from conversion.formats.writing import Entry, describe_losses, write_sentences, write_trees
 from conversion.parallel import batched
+from conversion.plurals import counted
 from conversion.progress import Progress
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
 from conversion.schemes.rules import RuleSet
@@ -125,8 +126,8 @@ def _write_dependencies(
             else:
                 joined.write(text)
     if failing:
-        examples = ", ".join(failing[:3])
-        _Warnings().note(f"Left out as failing: {len(failing):,} sentences, such as {examples}")
+        number, examples = counted(len(failing), "sentence"), ", ".join(failing[:3])
+        _Warnings().note(f"Left out as failing: {number}, such as {examples}")
 
 
 def _write_over(

@@ -16,6 +16,7 @@ from conversion.errors import InputError
 from conversion.files.scratch import scratch_database
 from conversion.formats.base import Record
 from conversion.formats.reading import read_record
+from conversion.plurals import counted
 from conversion.schemes.rules import RuleSet
 from conversion.trees.sentence import Sentence
 
@@ -158,10 +159,10 @@ class CorrectionRun:
             yield str(Problem(*row))
         yield from self.ambiguities()
         summary = (
-            f"Corrections: {self.edits:,} edits in {self.changed:,} sentences; "
-            f"{self.already_right:,} sentences had theirs already; "
+            f"Corrections: {counted(self.edits, 'edit')} in {counted(self.changed, 'sentence')}; "
+            f"{counted(self.already_right, 'sentence')} had theirs already; "
             f"{self.refused:,} could not be corrected; "
-            f"skipped {self.absent_facts():,} facts on absent sentences."
+            f"skipped {counted(self.absent_facts(), 'fact')} on absent sentences."
         )
         if self.boundaries:
             summary += f" Splits and joins of sentences: {self.boundaries:,}."

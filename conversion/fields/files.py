@@ -19,6 +19,7 @@ from conversion.formats.inputs import open_sources
 from conversion.formats.reading import TreeFile, all_records, read_record
 from conversion.limits import MAX_TOKENS_WITH_FIELDS
 from conversion.parallel import batched, map_batches
+from conversion.plurals import counted
 from conversion.progress import SILENT, Progress
 from conversion.schemes.scheme import Scheme
 from conversion.trees.punctuation import is_stts_punctuation
@@ -73,7 +74,7 @@ def predictions(gold: Sequence[TokenTable], system: Sequence[TokenTable]) -> lis
                 cause = f"found {has}, but gold sentence “{wanted.id}” has {lacks}"
                 raise found.error(cause, token)
     if len(gold) != len(system):
-        cause = f"found {len(system):,} sentences, but gold has {len(gold):,}"
+        cause = f"found {counted(len(system), 'sentence')}, but gold has {len(gold):,}"
         raise InputError(cause, system[-1].origin.file if system else "")
     return list(map(written_paths, system))
 

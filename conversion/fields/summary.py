@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from conversion.fields.parsers.settings import BEST
 from conversion.fields.scoring import Counts, Ranking, Report, Scores
 from conversion.fields.spans import bracketed
+from conversion.plurals import counted
 
 _HEADING = f"{'field':10}{'gold':>8}{'system':>8}{'correct':>8}{'P':>8}{'R':>8}{'F1':>8}"
 
 
 def summary(report: Report, worst: bool) -> Iterator[str]:
-    yield f"{report.sentences:,} sentences"
+    yield counted(report.sentences, "sentence")
     yield from _table("Without punctuation", report.without_punctuation)
     yield from _table("With punctuation", report.with_punctuation)
     if report.ranking:
@@ -34,7 +35,7 @@ def _ranking(ranking: Ranking) -> Iterator[str]:
     yield _row("reranked", ranking.reranked)
     yield _row("oracle", ranking.oracle)
     yield (
-        f"Reranking changed {ranking.changed:,} sentences: "
+        f"Reranking changed {counted(ranking.changed, 'sentence')}: "
         f"{ranking.improved:,} for the better, {ranking.worsened:,} for the worse."
     )
     yield (

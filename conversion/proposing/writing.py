@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from conversion.formats import DEPENDENCY_FORMATS
 from conversion.formats.conll.joining import joining
 from conversion.formats.writing import describe_losses, write_sentences
+from conversion.plurals import counted
 from conversion.progress import Progress
 from conversion.proposing.proposals import Proposed
 from conversion.schemes.rules import RuleSet, Style
@@ -54,7 +55,7 @@ def write_proposed(
         losses = write_sentences((one.sentence for one in noted()), to, name, out)
         for loss in describe_losses(losses, to):
             progress.note(loss)
-    summary = [f"Proposed trees for {total:,} sentence{'s' * (total != 1)}"]
+    summary = [f"Proposed trees for {counted(total, 'sentence')}"]
     summary += [f"{changed:,} depart from what was given"] * bool(changed)
     summary += [f"{failed:,} fail in this format and are left out"] * bool(failed)
     progress.note("; ".join(summary) + ".")

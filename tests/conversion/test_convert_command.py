@@ -80,7 +80,7 @@ def test_corrections_apply_and_those_that_cannot_are_reported(cli, tmp_path, tre
 
     assert (result.returncode, "PPER" in result.stdout, "gut" in result.stdout) == (0, True, True)
     assert "b.pl, line 2: s1 stays as it was. Sentence s1 has no node s1_77." in result.stderr
-    assert "skipped 1 facts on absent sentences" in result.stderr
+    assert "skipped 1 fact on absent sentences" in result.stderr
 
 
 def test_a_file_is_corrected_in_place_but_never_replaced_by_something_else(cli, tmp_path, trees):

@@ -3,6 +3,7 @@
 import math
 
 from conversion.learning import installation
+from conversion.plurals import counted
 from treebrowser.corpora.models import Corpus
 from treebrowser.findings.models import Audit
 from treebrowser.jobs.models import Job
@@ -31,7 +32,7 @@ def cost_of(corpus: Corpus) -> str:
 def cost_in_words(seconds: float) -> str:
     """Of any work that needs the encoder."""
     minutes = math.ceil(seconds / 60)
-    offer = f"It takes about {minutes} minute{'s' * (minutes > 1)} on two cores"
+    offer = f"It takes about {counted(minutes, 'minute')} on two cores"
     if download := installation.download_needed():
         if installation.local_encoder():
             offer += f". This server has already downloaded what it needs, {download}"

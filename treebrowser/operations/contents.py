@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 from django.db.models import Sum
 
+from conversion.plurals import counted
 from treebrowser.corpora.models import Corpus, LoggedEdit, SourceFile
-from treebrowser.ui.templatetags.ui import counted
 
 
 def is_empty() -> bool:

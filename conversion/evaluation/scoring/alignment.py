@@ -13,6 +13,7 @@ from conversion.evaluation.spelling.normalizer import bare_form
 from conversion.formats.base import shortened
 from conversion.formats.brackets.spelling import unescaped
 from conversion.formats.conll.table import TokenTable
+from conversion.plurals import counted
 from conversion.progress import Progress
 
 
@@ -65,7 +66,7 @@ def match(
                 else _surplus(found, len(gold), number)
             )
     if first_mismatch:
-        counts = f"{left_out:,} of the output's {left_out + len(pairs):,} sentences"
+        counts = f"{left_out:,} of the output's {counted(left_out + len(pairs), 'sentence')}"
         if left_out > len(pairs):
             raise InputError(f"{counts} are not in the corpus. The first: {first_mismatch}")
         progress.note(f"Left out, as they did not line up: {counts}. The first: {first_mismatch}.")
@@ -128,7 +129,8 @@ def _mismatch(wanted: TokenTable, found: TokenTable, number: int, normalized: bo
 
 
 def _surplus(extra: TokenTable, gold_sentences: int, number: int) -> InputError:
-    cause = f"the gold standard has {gold_sentences:,} sentences, but the output goes on with "
+    length = counted(gold_sentences, "sentence")
+    cause = f"the gold standard has {length}, but the output goes on with "
     return extra.error(f"{cause}{_name(extra, number)}: {_token(extra, 0)}")
 
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from conversion.plurals import counted
+
 MAX_ROUNDS = 6
 MAX_SEED = 2**31 - 1
 BEST = 50
@@ -24,6 +26,6 @@ class Settings(Struct, frozen=True):
         seed = f"{'tags by the encoder, ' * self.encoder}seed {self.seed}"
         if self.method == "crf":
             return f"CRF, {seed}"
-        rounds = f"{self.rounds} round{'s' * (self.rounds != 1)}"
+        rounds = counted(self.rounds, "round")
         labels = ", edge labels" if self.edge_labels else ""
         return f"Latent PCFG, {rounds}, {self.preterminals} as preterminals{labels}, {seed}"

@@ -28,6 +28,7 @@ from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.management.terminal import harmless
 from conversion.misfits import note_misfits
 from conversion.parallel import batched, collect_less_often, same_workers
+from conversion.plurals import counted
 from conversion.progress import SILENT
 from conversion.schemes.rules import RuleSet
 
@@ -97,8 +98,8 @@ class Command(BaseTreebrowserCommand):
             if repairs:
                 changed = [(SentenceKey(old.id, n), old, new) for n, old, new in report.repaired]
                 write_corrections(changed, repairs, self.progress)
-        counts = f"{report.failing:,} fail; {report.findings:,} findings"
-        self.progress.note(f"Audited {report.sentences:,} sentences: {counts}.")
+        counts = f"{report.failing:,} fail; {counted(report.findings, 'finding')}"
+        self.progress.note(f"Audited {counted(report.sentences, 'sentence')}: {counts}.")
         if repairs:
             self.progress.note(f"Wrote confident repairs for {len(changed):,} of those that fail.")
         if not options["thorough"]:

@@ -21,6 +21,7 @@ from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.misfits import note_misfits
 from conversion.parallel import batched
 from conversion.pipeline import convert_entries, corrected
+from conversion.plurals import counted
 from conversion.schemes.rules import RuleSet
 from conversion.ud import require_ud
 
@@ -92,7 +93,8 @@ class Command(BaseTreebrowserCommand):
             total += len(batch.sentence_ids)
             failed += len(batch.failed)
             self._list(batch.failed, listing)
-        return [f"Converted {total - failed:,} of {total:,} sentences; {failed:,} fail."], failed
+        summary = f"Converted {total - failed:,} of {counted(total, 'sentence')}; {failed:,} fail."
+        return [summary], failed
 
     def _write_trees(
         self,
@@ -102,16 +104,16 @@ class Command(BaseTreebrowserCommand):
         out: IO[bytes],
         per_file: bool,
     ) -> list[str]:
-        def counted() -> Iterator[Entry]:
+        def with_ids_noted() -> Iterator[Entry]:
             for entry in entries:
                 self.ids.add([entry.edited.id if entry.edited else sentence_id(entry.record)])
                 yield entry
 
         if per_file:
-            losses = write_archive(files, counted(), to, out)
+            losses = write_archive(files, with_ids_noted(), to, out)
         else:
-            losses = write_trees(files, counted(), to, Path(files[0].name).stem, out)
-        return [*describe_losses(losses, to), f"Wrote {self.ids.total:,} sentences."]
+            losses = write_trees(files, with_ids_noted(), to, Path(files[0].name).stem, out)
+        return [*describe_losses(losses, to), f"Wrote {counted(self.ids.total, 'sentence')}."]
 
     def _listing_failures(
         self, entries: Iterator[Entry], rules: RuleSet, listing: IO[bytes]

@@ -13,6 +13,7 @@ from conversion.files.sources import find_sources
 from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import BaseTreebrowserCommand, print_json_lines
+from conversion.plurals import counted
 from conversion.schemes.rulefiles import load_rules
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Command(BaseTreebrowserCommand):
         tables = files.derive(trees, self.progress, scheme)
         with atomic_output(options["output"]) as out:
             count = files.write_tables(tables, out)
-        self.progress.note(f"Derived the fields of {count:,} sentences.")
+        self.progress.note(f"Derived the fields of {counted(count, 'sentence')}.")
 
     def train(self, options: dict[str, Any]) -> None:
         from conversion.fields.parsers import modelfile, parser
@@ -88,7 +89,7 @@ class Command(BaseTreebrowserCommand):
         sentences = files.read_fields(sources, options["encoding"], self.progress)
         with atomic_output(options["output"]) as out:
             out.write(modelfile.dump(parser.train(sentences, settings, self.progress)))
-        self.progress.note(f"Trained on {len(sentences):,} sentences: {settings}.")
+        self.progress.note(f"Trained on {counted(len(sentences), 'sentence')}: {settings}.")
 
     def parse(self, options: dict[str, Any]) -> None:
         shared.spare_inputs(options, "model", *["paths"] * options["best"])
@@ -103,7 +104,7 @@ class Command(BaseTreebrowserCommand):
                 reranking = not options["no_reranking"]
                 parsed = parser.fill_in(tables, progress, own_tags=own_tags, reranking=reranking)
                 count = files.write_tables(parsed, out)
-        progress.note(f"Parsed {count:,} sentences.")
+        progress.note(f"Parsed {counted(count, 'sentence')}.")
 
     def score(self, options: dict[str, Any]) -> None:
         encoding = options["encoding"]

@@ -13,6 +13,7 @@ from conversion.formats.reading import read_sentences, tree_files_at
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL, BaseTreebrowserCommand
 from conversion.management.reports import add_report_options, report
+from conversion.plurals import counted
 from conversion.schemes.rulefiles import load_rules
 from conversion.schemes.rules import Style
 from conversion.ud import require_ud
@@ -56,7 +57,7 @@ class Command(BaseTreebrowserCommand):
             sentences = read_sentences(paths, options["encoding"], self.progress)
             annotator = train(sentences, rules, self.progress)
             out.write(annotator.to_bytes())
-        self.progress.note(f"Trained on {annotator.sentences:,} sentences.")
+        self.progress.note(f"Trained on {counted(annotator.sentences, 'sentence')}.")
 
     def parse(self, options: dict[str, Any]) -> int:
         from conversion.proposing import Annotator, propose, read_givens

@@ -10,6 +10,7 @@ from conversion.converter import Conversion, convert
 from conversion.errors import InputError
 from conversion.learning.installation import encoder_name, fetch_encoder
 from conversion.learning.prediction import arcs_of
+from conversion.plurals import counted
 from conversion.progress import SILENT, Progress
 from conversion.proposing.model import features
 from conversion.proposing.model.annotator import Annotator, Network, Origin
@@ -37,7 +38,7 @@ def train(sentences: Iterable[Sentence], rules: RuleSet, progress: Progress = SI
         raise InputError(f"there is nothing to learn from: {cause}")
     if len(sound) < _FEWEST_CONVERTING * len(trees):
         raise InputError(
-            f"only {len(sound):,} of {len(trees):,} sentences convert by the rules "
+            f"only {len(sound):,} of {counted(len(trees), 'sentence')} convert by the rules "
             f"“{rules.name}”; are these the corpus's rules?"
         )
     parser, morphology = _networks(trees, progress)

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.models import User
 
 from conversion.learning.installation import is_installed
+from conversion.plurals import counted
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
 from conversion.schemes.rules import RuleSet, Target
 from conversion.ud.target import with_target
@@ -14,7 +15,6 @@ from treebrowser.corpora.models import Corpus
 from treebrowser.corpora.names import checked_corpus_name
 from treebrowser.exchange.proposing.annotators import Training, last_teacher, teachers_for
 from treebrowser.ui.forms import as_field_error
-from treebrowser.ui.templatetags.ui import counted
 
 _ENOUGH = 200  # sentences to learn from
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.urls import reverse
 
+from conversion.plurals import counted
 from conversion.progress import Progress
 from conversion.proposing import needs_proposing, read_givens
 from conversion.schemes.rulefiles import BUILT_IN, load_rules
@@ -18,7 +19,6 @@ from treebrowser.findings.learning import start_audit
 from treebrowser.jobs.models import Job
 from treebrowser.jobs.queue import handler
 from treebrowser.jobs.uploads import earlier_upload, uploaded_sources
-from treebrowser.ui.templatetags.ui import counted
 
 PROPOSE, PROPOSE_ANEW = "propose", "propose-anew"
 _SENTENCES_SHOWN = 3

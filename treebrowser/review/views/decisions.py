@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from conversion.plurals import counted
 from treebrowser.corpora.access import Request, corpus_view, require, sentence_in
 from treebrowser.corpora.models import Corpus, Role, StoredSentence
 from treebrowser.corpora.worklist import Worklist
@@ -13,7 +14,6 @@ from treebrowser.review.decisions import DECISIONS, DecisionRefusedError, Kind, 
 from treebrowser.review.forms import AssignListForm, AssignOneForm, DecisionForm, first_error
 from treebrowser.ui.paging import page_of
 from treebrowser.ui.refusals import refusal
-from treebrowser.ui.templatetags.ui import counted
 
 
 @corpus_view(Role.ANNOTATOR)

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from conversion.plurals import counted
 from treebrowser.corpora.access import Request, corpus_view, sentence_in
 from treebrowser.corpora.models import Corpus, Role, StoredSentence
 from treebrowser.corpora.pictures import Side, before_and_after
@@ -15,7 +16,6 @@ from treebrowser.review.statistics import authors
 from treebrowser.review.views.decisions import decide_as_posted
 from treebrowser.ui.paging import PAGE_SIZE, as_number, number_in, page_of
 from treebrowser.ui.refusals import refusal
-from treebrowser.ui.templatetags.ui import counted
 
 _MOVING_ON = {Kind.APPROVE: "Approved", Kind.SEND_BACK: "Sent back"}
 

@@ -10,7 +10,10 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.utils.safestring import SafeString, mark_safe
 
+from conversion.plurals import counted
+
 register = template.Library()
+register.filter(counted)
 
 
 @register.simple_tag(takes_context=True)
@@ -44,10 +47,3 @@ def who(user: User | None) -> str:
 def as_json(value: Any) -> str:
     """For a data attribute. The template escapes it."""
     return msgspec.json.encode(value, enc_hook=str.__str__).decode()  # the hook takes SafeStrings
-
-
-@register.filter
-def counted(number: int, noun: str) -> str:
-    """{{ 1200|counted:"sentence" }} gives "1,200 sentences"; for others, "match,matches"."""
-    singular, _, plural = noun.partition(",")
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

@@ -5,6 +5,7 @@ from typing import Any
 from conversion.corrections.files import read_corrections_at
 from conversion.files.output import atomic_output
 from conversion.management import options as shared
+from conversion.plurals import counted
 from conversion.progress import Progress
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.change_sets.planner import CHANGED_MEANWHILE
@@ -15,7 +16,6 @@ from treebrowser.corpora.models import ChangeSet
 from treebrowser.corpora.writes import decode_write
 from treebrowser.exchange.correcting import plan_corrections
 from treebrowser.jobs.queue import in_foreground
-from treebrowser.ui.templatetags.ui import counted
 
 
 class Command(DatabaseCommand):

@@ -7,6 +7,7 @@ from conversion.evaluation.spelling.normalizer import KINDS
 from conversion.files.output import atomic_output
 from conversion.management import options as shared
 from conversion.management.base import SOME_FAIL
+from conversion.plurals import counted
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.corpora.models import Corpus
 from treebrowser.exchange.dependency_exports import FAILS
@@ -55,7 +56,8 @@ class Command(DatabaseCommand):
         for sentence in left_out:
             self.progress.note(f"{sentence.name}: left out, {sentence.reason}")
         what = "the corrections of " if chosen.to == CORRECTIONS else ""
-        self.progress.note(f"Wrote {what}{written:,} sentences; left out {len(left_out):,}.")
+        what += counted(written, "sentence")
+        self.progress.note(f"Wrote {what}; left out {len(left_out):,}.")
         return SOME_FAIL if any(sentence.reason.startswith(FAILS) for sentence in left_out) else 0
 
     def _export_release(

@@ -3,6 +3,7 @@ from typing import Any
 
 from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
+from conversion.plurals import counted
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.exchange.importing import add_files, import_corpus
 from treebrowser.jobs.queue import in_foreground
@@ -29,4 +30,4 @@ class Command(DatabaseCommand):
             else:
                 corpus, sentences, failing = import_corpus(name, rules, files, None, progress), 0, 0
         sentences, failing = corpus.sentence_count() - sentences, corpus.failing_count() - failing
-        self.progress.note(f"Imported {sentences:,} sentences; {failing:,} fail.")
+        self.progress.note(f"Imported {counted(sentences, 'sentence')}; {failing:,} fail.")

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from conversion.plurals import counted
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.exchange.choosing import NOT_ACCEPTED
 from treebrowser.exchange.releases.making import make_release
@@ -34,7 +35,7 @@ class Command(DatabaseCommand):
             )
         proposed = sum(each.reason == NOT_ACCEPTED for each in manifest_of(made).left_out)
         self.progress.note(
-            f"Released {made.sentences - proposed:,} sentences as {made}; "
+            f"Released {counted(made.sentences - proposed, 'sentence')} as {made}; "
             f"the dependency formats leave out {made.left_out - proposed:,}."
         )
         if proposed:

@@ -5,6 +5,7 @@ from conversion.errors import InputError
 from conversion.files.output import atomic_output
 from conversion.formats.reading import tree_files_at
 from conversion.management import options as shared
+from conversion.plurals import counted
 from treebrowser.corpora.change_sets.applying import apply
 from treebrowser.corpora.change_sets.planner import planner_of
 from treebrowser.corpora.change_sets.previews import effect_counts, loss_counts
@@ -15,7 +16,6 @@ from treebrowser.corpora.writes import decode_write
 from treebrowser.exchange.importing import note_repeated_ids
 from treebrowser.exchange.update.planning import NewVersion
 from treebrowser.jobs.queue import in_foreground
-from treebrowser.ui.templatetags.ui import counted
 
 _ALWAYS_COUNTED = Effect.CONFLICT, Effect.MERGED, Effect.CHANGED, Effect.ADDED, Effect.REMOVED
 

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from conversion.management.base import UNEXPECTED
+from conversion.plurals import counted
 from treebrowser.corpora.management.base import DatabaseCommand, corpus_named
 from treebrowser.corpora.models import Corpus
 from treebrowser.jobs.database import snapshot
@@ -25,7 +26,7 @@ class Command(DatabaseCommand):
                 found += 1
             sentences = sum(corpus.sentence_count() for corpus in corpora)
         verdict = f"faults: {found:,}" if found else "all is in order"
-        self.progress.note(f"Checked {sentences:,} sentences; {verdict}.")
+        self.progress.note(f"Checked {counted(sentences, 'sentence')}; {verdict}.")
         return UNEXPECTED if found else 0
 
     def _faults(self, corpora: list[Corpus]) -> Iterator[str]:
