@@ -44,6 +44,7 @@ def test_a_verdict_leads_to_the_next_repair_and_at_last_to_the_queue(repairs, re
     assert judge(first, "approve") == reviewer.url("review:queue")
     statuses = ["waiting", "returned", "approved"]
     assert [listed(reviewer, status=status) for status in statuses] == [[], ["s3"], ["s1", "s2"]]
+    assert [count for *_, count in reviewer.get("review:queue").context["tabs"]] == [0, 1, 2]
 
 
 def test_a_refused_reason_is_given_back(repairs, reviewer):

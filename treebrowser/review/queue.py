@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from treebrowser.corpora.models import Corpus, LoggedEdit, StoredSentence
 
@@ -39,9 +39,8 @@ class Queue(NamedTuple):
         return self._repairs().filter(verdict=STATUSES[self.status].verdict)
 
     def counts(self) -> dict[str, int]:
-        return self._repairs().aggregate(
-            **{name: Count("pk", filter=Q(verdict=s.verdict)) for name, s in STATUSES.items()}
-        )
+        found = dict(self._repairs().order_by().values_list("verdict").annotate(Count("verdict")))
+        return {name: found.get(status.verdict, 0) for name, status in STATUSES.items()}
 
     def after(self, sentence: StoredSentence) -> int | None:
         """The next repair's key, going round at the end."""

@@ -82,6 +82,7 @@ class StoredSentence(models.Model):
             models.Index("corpus", name="removed", condition=Q(removed=True)),
             _in_order("sentences_by_place"),
             _in_order("edited_by_place", edited=True),
+            _in_order("repairs_by_place", "verdict", edited=True, proposed=False),
             _in_order("judged_by_place", "verdict", verdict_by__isnull=False),
             _in_order("aside_by_place", aside_reason__gt=""),
             _in_order("assigned_by_place", "assignee", assignee__isnull=False),
