@@ -42,6 +42,7 @@ def run(bench: Bench) -> None:
         ]
         * 10,
     }
+    vacuum()  # one that directly follows the edits can leave most pages to be read for a count
     with serving() as web:
         for name, paths in pages.items():
             web.request(paths[0])
@@ -63,6 +64,11 @@ def worked_corpus(bench: Bench) -> Corpus:
             edits: list[Edit] = [SetLabel(word.id, label), SetLemma(word.id, f"{word.form}.")]
             steps.append(edit_step(sentence, edits))
         commit(corpus, steps, random.choice(people))
-    if connection.vendor == "postgresql":  # it would do so by itself, in the midst of the timing
-        connection.cursor().execute("VACUUM (ANALYZE)")
+    vacuum()
     return corpus
+
+
+def vacuum() -> None:
+    """PostgreSQL would do so by itself, in the midst of the timing."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM (ANALYZE)")
