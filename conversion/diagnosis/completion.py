@@ -17,7 +17,7 @@ from conversion.diagnosis.arrays import Floats
 from conversion.diagnosis.model import Model
 from conversion.diagnosis.nodes import code
 from conversion.diagnosis.placements import Placements
-from conversion.diagnosis.targets import ATTACHMENT, CATEGORY, LABEL, Target
+from conversion.diagnosis.targets import ATTACHMENT, CATEGORY, LABEL, Target, templates
 from conversion.edits import IntroduceNode, Reattach, SetLabel, perform
 from conversion.learning.prediction import Prediction
 from conversion.schemes.rules import RuleSet
@@ -30,7 +30,8 @@ NEW = "new"  # the id of the new phrase
 _MOST_PARENTS = 24
 _MOST_ROUNDS = 4
 _DRAFTS_RECONSIDERED, _LABELS_RECONSIDERED = 3, 4
-_WORST_SCORE = -20.0
+_WORST_SCORE, _RULED_OUT = -20.0, -1000.0
+_LABEL_UNDER_CATEGORY = templates("label", "parent.symbol")
 
 # On the scale of the model's log probabilities.
 _FOR_KEEPING_A_LABEL = 2.0  # in choosing it
@@ -95,11 +96,10 @@ class Completer:
         return self._ranked(drafts, CATEGORY, [NEW])
 
     def _values(self, target: Target, kind: Kind) -> list[str]:
-        """Those that the corpus uses, without its typos. `--` counts only if there is no other."""
+        """Those that the corpus uses, without its typos."""
         codes = self.model.classifiers[target.name].values.tolist()
         names = map(self.model.names.__getitem__, codes)
-        allowed = {name for name in names if self.rules.scheme.allows(kind, name)}
-        return sorted(allowed - {NO_VALUE} or allowed)
+        return sorted(name for name in names if self.rules.scheme.allows(kind, name))
 
     def _with_labels(self, nodes: Sequence[Node]) -> list[str]:
         """The model knows nothing of the labels of punctuation."""
@@ -144,7 +144,11 @@ class Completer:
         placed, present = self._placed(drafts, nodes), self._present_labels()
         options = placed[np.repeat(np.arange(len(placed)), len(labels))]
         options.label = np.tile(np.array([*map(code, labels)], np.uint32), len(placed))
-        scores = self.model.classifiers[LABEL.name].scores(options, counted=False)
+        classifier = self.model.classifiers[LABEL.name]
+        scores = classifier.scores(options, counted=False)
+        # Roots make `--` common, but under a phrase it is right only where the corpus has it.
+        (seen,), _ = classifier.counts(options, _LABEL_UNDER_CATEGORY, counted=False)
+        scores[(options.label == code(NO_VALUE)) & (seen == 0)] = _RULED_OUT
         scores = scores.reshape(len(drafts), len(nodes), len(labels))
         kept = np.array([[present.get(node) == label for label in labels] for node in nodes])
         scores += _FOR_KEEPING_A_LABEL * kept

@@ -86,6 +86,15 @@ def test_a_tiny_corpus_proposes_no_roots_label_for_a_node_with_a_parent(sentence
                 assert "--" not in labels.values()
 
 
+def test_a_roots_label_is_proposed_under_a_category_that_has_it_in_the_corpus():
+    rules = load_rules("europarl")
+    learned = tree("[TOP [S/-- Es/PPER/SB regnet/VVFIN/HD ] ]")
+    loose = tree("[S Es/PPER/SB schneit/VVFIN/HD ] [TOP ./$. ]")
+    clause, top = loose.phrases
+    completer = Completer(Survey.of([learned], rules).learn(), rules, loose)
+    assert dict(completer.parents([clause]))[top.id] == {clause.id: "--"}
+
+
 def test_a_corpus_in_which_nothing_converts_proposes_nothing():
     loose = tree(AMBIGUOUS)
     completer = Completer(Survey.of([loose], RULES).learn(), RULES, loose)
