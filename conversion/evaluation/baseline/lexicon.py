@@ -14,6 +14,7 @@ from conversion.files.sources import Source
 from conversion.formats.conll.table import TokenTable
 from conversion.formats.spreadsheets import read_rows
 from conversion.limits import MAX_LEXICON_BYTES
+from conversion.plurals import counted
 from conversion.progress import Progress
 
 Lexicon = list[tuple[str, str]]
@@ -41,5 +42,6 @@ def read_lexicon(
     if not count:
         cause = "no line of the lexicon has a form, and after it a tag of the training data"
         raise InputError(cause, names)
-    progress.note(f"{names}: {count:,} entries, of which {len(entries):,} concern these texts")
+    size = counted(count, "entry,entries")
+    progress.note(f"{names}: {size}, of which {len(entries):,} concern these texts")
     return sorted(entries)

@@ -124,7 +124,7 @@ class Command(BaseTreebrowserCommand):
     def _references(self, files: list[TreeFile], rules: RuleSet) -> Survey:
         """Of a large corpus, only the first part."""
         survey = survey_batches(next(self._parts(files, rules)), read_record, rules)
-        self.progress.note(f"Learning from {len(survey):,} reference sentences too.")
+        self.progress.note(f"Learning from {counted(len(survey), 'reference sentence')} too.")
         return survey
 
     def _parts(self, files: list[TreeFile], rules: RuleSet) -> Iterator[Iterator[list[Record]]]:

@@ -19,6 +19,7 @@ from conversion.formats.reading import TreeFile, read_record
 from conversion.formats.tigerxml.ids import xml_id
 from conversion.formats.tigerxml.writer import render
 from conversion.parallel import batched
+from conversion.plurals import counted
 from conversion.progress import Progress
 from conversion.proposing import Annotator, Given, Proposed, propose, read_givens
 from conversion.schemes.rules import RuleSet
@@ -76,7 +77,8 @@ class Proposer(NamedTuple):
         for note in changed[:_MOST_NOTED]:
             self.progress.note(note)
         if more := len(changed[_MOST_NOTED:]):
-            self.progress.note(f"Some of the input had to give way in {more:,} more sentences.")
+            where = counted(more, "more sentence")
+            self.progress.note(f"Some of the input had to give way in {where}.")
         return made
 
     def propose_anew(self, corpus: Corpus, author: User | None) -> int:
